@@ -1,0 +1,178 @@
+package io.millrace.serializers.internal.columns;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.serializers.internal.encodings.ValueBuffer;
+import io.millrace.serializers.internal.encodings.ValueDecoder;
+import io.millrace.serializers.internal.footer.ChunkInfo;
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.serializers.internal.pages.DataPage;
+import io.millrace.serializers.internal.pages.PageReader;
+import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.internal.layout.ColumnData;
+import io.millrace.tensors.internal.layout.Layouts;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes whole rows of one column chunk, across its pages and within a budget of bytes. */
+final class LeafReader {
+    /** One leaf's share of a batch: its nesting, and a value or a null for each of its innermost slots. */
+    record Part(Nesting nesting, ColumnData values) {}
+
+    /** How much more to decode at a time while finishing a row that is over the budget. */
+    private static final long OVERTIME_BYTES = 256 << 10;
+
+    private final Node.Leaf leaf;
+    private final PageReader pages;
+    private final ReaderMemory memory;
+    private final LevelWalker levels;
+    private final ValueBuffer values;
+    /** What any entry may add: a slot at each depth, the innermost at the width that it is read as. */
+    private final long bytesPerEntry;
+
+    private final int slotWidth;
+
+    private @Nullable DataPage page;
+    private @Nullable ValueDecoder decoder;
+    private double bytesPerRow;
+
+    LeafReader(Node.Leaf leaf, ChunkInfo chunk, long rows, PageReader pages, ReaderMemory memory, int[] scratch) {
+        this.leaf = leaf;
+        this.pages = pages;
+        this.memory = memory;
+        levels = new LevelWalker(leaf, memory);
+        values = new ValueBuffer(leaf.storedWidth(), memory, scratch);
+        boolean variable = leaf.storedWidth() == Layouts.VARIABLE;
+        slotWidth = Math.max(variable ? 4 : leaf.storedWidth(), Layouts.width(leaf.type()));
+        bytesPerEntry = slotWidth + 4L * leaf.maxRepetition();
+        bytesPerRow = ((double) chunk.entries() * slotWidth + (variable ? chunk.uncompressedLength() : 0)) / rows
+                + 4.0 * leaf.maxRepetition();
+    }
+
+    Node.Leaf leaf() {
+        return leaf;
+    }
+
+    /** A guess from the footer at first, and then the measure of the last rows decoded. */
+    double bytesPerRow() {
+        return bytesPerRow;
+    }
+
+    /**
+     * Decodes until {@code wanted} rows are at hand, or until the budget is spent and a row is complete.
+     *
+     * @return the rows at hand: at least one, and no more than wanted
+     */
+    int fill(int wanted, long budget) {
+        int target = wanted;
+        while (levels.rows() < target || (levels.rows() == target && rowContinues())) {
+            if (levels.entriesLeft() == 0) {
+                nextPage();
+            }
+            long room = budget - sizeInBytes();
+            if (room <= 0) {
+                target = Math.max(1, levels.rows());
+            }
+            decode(target, room > 0 ? room : OVERTIME_BYTES);
+        }
+        bytesPerRow = (double) sizeInBytes() / levels.rows();
+        return target;
+    }
+
+    private void decode(int rowLimit, long room) {
+        // A page of nulls may have no values section, so a decoder is made only where there is one, or must be.
+        if (decoder == null && requireNonNull(page).values().remaining() > 0) {
+            decoder = newDecoder();
+        }
+        long perEntry = Math.max(bytesPerEntry, decoder == null ? 0 : decoder.bytesPerValue());
+        levels.walk(rowLimit, (int) Math.min(Math.max(1, room / perEntry), Integer.MAX_VALUE));
+        int count = levels.values() - values.count();
+        if (count > 0) {
+            values.expect(growth(rowLimit));
+            (decoder == null ? newDecoder() : decoder).read(count, values);
+        }
+        if (levels.nulls() > 0) {
+            memory.check((long) levels.nulls() * slotWidth, "a row");
+        }
+    }
+
+    /** How many times the present values the batch is likely to hold, so that its buffer is allocated once. */
+    private double growth(int rowLimit) {
+        boolean flat = leaf.maxRepetition() == 0;
+        if (levels.rows() == rowLimit) {
+            boolean complete = flat || (levels.entriesLeft() > 0 ? levels.atRowStart() : !pages.hasNext());
+            return complete ? 1 : 1 + 1.0 / rowLimit;
+        }
+        // A few rows say little about many: grow in steps rather than trust them.
+        double factor = (double) rowLimit / levels.rows();
+        return flat && leaf.storedWidth() != Layouts.VARIABLE ? factor : Math.min(1.06 * factor, 8);
+    }
+
+    /** In a v1 page a row may run on into the next, so only the entry after it can tell that it has ended. */
+    private boolean rowContinues() {
+        if (leaf.maxRepetition() == 0 || (levels.entriesLeft() == 0 && !pages.hasNext())) {
+            return false;
+        } else if (levels.entriesLeft() == 0) {
+            nextPage();
+        }
+        return !levels.atRowStart();
+    }
+
+    private void nextPage() {
+        if (!pages.hasNext()) {
+            throw BadDataException.damaged("it holds fewer rows than the footer says");
+        }
+        page = pages.next();
+        decoder = null;
+        levels.startPage(page);
+    }
+
+    private ValueDecoder newDecoder() {
+        DataPage current = requireNonNull(page);
+        return ValueDecoder.of(leaf, current.encoding(), current.values(), current.entries(), pages.dictionary());
+    }
+
+    private long sizeInBytes() {
+        long converted =
+                (long) values.count() * (slotWidth - (leaf.storedWidth() == Layouts.VARIABLE ? 4 : leaf.storedWidth()));
+        return values.sizeInBytes() + converted + (long) levels.nulls() * slotWidth + levels.offsetBytes();
+    }
+
+    /** Gives away the first rows at hand. */
+    Part take(int rows) {
+        Nesting nesting = levels.take(rows);
+        ColumnData dense = Conversions.apply(leaf, values.take(nesting.values()), memory);
+        byte[] validity = nesting.validity()[leaf.definedAt()];
+        int slots = nesting.slots()[leaf.maxRepetition()];
+        return new Part(nesting, validity == null ? dense : NullSpreader.spread(dense, validity, slots, memory));
+    }
+
+    /** Passes over rows. Outside lists, where a page's entries are its rows, whole pages are not even read. */
+    void skip(long rows, long budget) {
+        boolean flat = leaf.maxRepetition() == 0;
+        long left = rows;
+        while (left > 0) {
+            int known = levels.rows() + levels.entriesLeft();
+            if (flat && known == 0 && pages.hasNext() && pages.peekEntries() <= left) {
+                left -= pages.peekEntries();
+                pages.skip();
+            } else {
+                int step = fill((int) Math.min(left, flat && known > 0 ? known : 1 << 20), budget);
+                values.take(levels.take(step).values());
+                memory.endBatch();
+                left -= step;
+            }
+        }
+    }
+
+    /** Called after the last row that the footer counts. */
+    void checkExhausted() {
+        if (levels.rows() > 0 || levels.entriesLeft() > 0 || pages.hasNext()) {
+            throw BadDataException.damaged("it holds more rows than the footer says");
+        }
+    }
+
+    void release() {
+        pages.release();
+    }
+}

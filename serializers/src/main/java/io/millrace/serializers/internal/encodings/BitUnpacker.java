@@ -1,0 +1,50 @@
+package io.millrace.serializers.internal.encodings;
+
+import io.millrace.tensors.internal.layout.Bytes;
+
+/** Unpacks numbers stored low bit first. The source must have {@code ReaderMemory.SLACK} bytes to spare. */
+final class BitUnpacker {
+    private BitUnpacker() {}
+
+    /** Unpacks {@code count} numbers of 1 to 32 bits. */
+    static void unpack(byte[] source, long firstBit, int width, int[] target, int at, int count) {
+        long mask = (1L << width) - 1;
+        long bit = firstBit;
+        int i = at;
+        int end = at + count;
+        // One load yields at least 57 bits.
+        if (width <= 14) {
+            for (; i <= end - 4; i += 4, bit += 4L * width) {
+                long word = load(source, bit);
+                target[i] = (int) (word & mask);
+                target[i + 1] = (int) ((word >>>= width) & mask);
+                target[i + 2] = (int) ((word >>>= width) & mask);
+                target[i + 3] = (int) ((word >>> width) & mask);
+            }
+        } else if (width <= 28) {
+            for (; i <= end - 2; i += 2, bit += 2L * width) {
+                long word = load(source, bit);
+                target[i] = (int) (word & mask);
+                target[i + 1] = (int) ((word >>> width) & mask);
+            }
+        }
+        for (; i < end; i++, bit += width) {
+            target[i] = (int) (load(source, bit) & mask);
+        }
+    }
+
+    /** One number of 1 to 64 bits. */
+    static long unpackLong(byte[] source, long bit, int width) {
+        long word = load(source, bit);
+        int shift = (int) (bit & 7);
+        if (width + shift > 64) {
+            word |= (long) source[(int) (bit >>> 3) + 8] << (64 - shift);
+        }
+        return word & (-1L >>> (64 - width));
+    }
+
+    /** At least 57 bits, starting with the given one. */
+    static long load(byte[] source, long bit) {
+        return Bytes.getLong(source, (int) (bit >>> 3)) >>> (bit & 7);
+    }
+}

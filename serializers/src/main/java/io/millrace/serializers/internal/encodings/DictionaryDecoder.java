@@ -1,0 +1,24 @@
+package io.millrace.serializers.internal.encodings;
+
+import io.millrace.serializers.internal.io.ByteCursor;
+
+/** Dictionary ids: their width in one byte, then runs. */
+final class DictionaryDecoder implements ValueDecoder {
+    private final HybridDecoder ids;
+    private final ValueDictionary dictionary;
+
+    DictionaryDecoder(ByteCursor input, ValueDictionary dictionary) {
+        ids = new HybridDecoder(input, input.readByte());
+        this.dictionary = dictionary;
+    }
+
+    @Override
+    public int bytesPerValue() {
+        return dictionary.longestValue();
+    }
+
+    @Override
+    public void read(int count, ValueBuffer target) {
+        dictionary.gather(ids, count, target);
+    }
+}

@@ -1,0 +1,127 @@
+package io.millrace.serializers.internal.encodings;
+
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.io.ByteCursor;
+import io.millrace.tensors.internal.layout.Bits;
+import java.util.Arrays;
+
+/**
+ * Parquet's mix of repeated and bit-packed runs, which holds levels, dictionary ids and booleans.
+ *
+ * <p>Each run starts with a number. If that is even, half of it is how often the following value repeats: at width 1,
+ * {@code 90 06 01} is 392 ones. If it is odd, half of it is how many groups of eight packed values follow:
+ * {@code 03 FE} is a zero and seven ones.
+ */
+public final class HybridDecoder {
+    private final ByteCursor input;
+    private final byte[] bytes;
+    private final int width;
+    /** A word with the lowest bit of each packed value set, and how many values it covers. */
+    private final long lowBits;
+
+    private final int valuesPerWord;
+
+    private boolean packed;
+    private int runLeft;
+    private long bit;
+    private int value;
+
+    public HybridDecoder(ByteCursor input, int width) {
+        if (width > 32) {
+            throw BadDataException.damaged("a page claims numbers of " + width + " bits");
+        }
+        this.input = input;
+        this.width = width;
+        bytes = input.bytes();
+        valuesPerWord = width == 0 ? 0 : 56 / width;
+        lowBits = width == 0 ? 0 : ((1L << (valuesPerWord * width)) - 1) / ((1L << width) - 1);
+    }
+
+    /** The bits needed for numbers up to the given one. */
+    public static int widthOf(int highest) {
+        return 32 - Integer.numberOfLeadingZeros(highest);
+    }
+
+    /** Looks ahead without consuming: at least one of the next numbers, and as many as it returns, equal {@link #value}. */
+    public int peekEqual() {
+        if (runLeft == 0) {
+            nextRun();
+        }
+        if (!packed) {
+            return runLeft;
+        }
+        long word = BitUnpacker.load(bytes, bit);
+        value = (int) (word & ((1L << width) - 1));
+        int equalBits = Long.numberOfTrailingZeros(word ^ (value * lowBits));
+        return Math.min(Math.min(runLeft, valuesPerWord), width == 1 ? equalBits : equalBits / width);
+    }
+
+    public int value() {
+        return value;
+    }
+
+    /** Consumes numbers that {@link #peekEqual} has seen. */
+    public void advance(int count) {
+        runLeft -= count;
+        bit += (long) count * width;
+    }
+
+    public void read(int[] target, int at, int count) {
+        int done = 0;
+        while (done < count) {
+            if (runLeft == 0) {
+                nextRun();
+            }
+            int step = Math.min(runLeft, count - done);
+            if (packed) {
+                BitUnpacker.unpack(bytes, bit, width, target, at + done, step);
+            } else {
+                Arrays.fill(target, at + done, at + done + step, value);
+            }
+            advance(step);
+            done += step;
+        }
+    }
+
+    /** At width 1, copies the numbers as bits into a range that is all zeros, and returns how many are set. */
+    public int readBits(byte[] target, int at, int count) {
+        int done = 0;
+        while (done < count) {
+            if (runLeft == 0) {
+                nextRun();
+            }
+            int step = Math.min(runLeft, count - done);
+            if (packed) {
+                Bits.copy(bytes, bit, target, at + done, step);
+            } else if (value == 1) {
+                Bits.setRange(target, at + done, step);
+            }
+            advance(step);
+            done += step;
+        }
+        return Bits.count(target, at, count);
+    }
+
+    private void nextRun() {
+        do {
+            long header = input.readVarint();
+            long count = Math.min(header >>> 1, Integer.MAX_VALUE);
+            packed = (header & 1) != 0 && width > 0;
+            if (packed) {
+                // Some writers leave out the padding of the last group.
+                long length = Math.min(count * width, input.remaining());
+                bit = 8L * input.take(length);
+                runLeft = (int) Math.min(length == count * width ? 8 * count : 8 * length / width, Integer.MAX_VALUE);
+            } else {
+                long stored =
+                        BitUnpacker.load(bytes, 8L * input.take((width + 7) / 8)) & ((1L << ((width + 7) & ~7)) - 1);
+                if (stored >>> width != 0) {
+                    throw BadDataException.damaged(
+                            "a run repeats " + stored + ", which does not fit " + width + " bits");
+                }
+                value = (int) stored;
+                runLeft = (int) Math.min((header & 1) != 0 ? 8 * count : count, Integer.MAX_VALUE);
+            }
+        } while (runLeft == 0);
+    }
+}

@@ -1,0 +1,97 @@
+package io.millrace.serializers.internal.encodings;
+
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.tensors.internal.layout.Bytes;
+import io.millrace.tensors.internal.layout.BytesData;
+import io.millrace.tensors.internal.layout.ColumnData;
+import io.millrace.tensors.internal.layout.FixedData;
+import io.millrace.tensors.internal.layout.Layouts;
+import java.util.Arrays;
+
+/** The decoded values of one leaf, without gaps for nulls, in the arrays that the batch will own. */
+public final class ValueBuffer {
+    private static final int[] NO_OFFSETS = {0};
+
+    private final int width;
+    private final ReaderMemory memory;
+    private double growth = 1;
+
+    byte[] bytes = Bytes.EMPTY;
+    /** For byte arrays, where each begins, and where the last ends. */
+    int[] offsets = NO_OFFSETS;
+
+    int count;
+    /** For decoders, to unpack into. It is small enough to stay in the first-level cache. */
+    final int[] scratch;
+
+    public ValueBuffer(int width, ReaderMemory memory, int[] scratch) {
+        this.width = width;
+        this.memory = memory;
+        this.scratch = scratch;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public long sizeInBytes() {
+        return width == Layouts.VARIABLE ? 4L * count + offsets[count] : (long) count * width;
+    }
+
+    /** Says how many times the values of the next read, with those before, the batch is likely to have in the end. */
+    public void expect(double factor) {
+        growth = factor;
+    }
+
+    /** Adds room for values of a fixed width, and returns where they go in {@link #bytes}. */
+    int addFixed(int values) {
+        reserveBytes(((long) count + values) * width);
+        count += values;
+        return (count - values) * width;
+    }
+
+    /** Adds byte arrays, and returns the index of the first. The caller sets their ends, then reserves their bytes. */
+    int addVariable(int values) {
+        long needed = count + 1L + values;
+        if (needed > offsets.length) {
+            offsets = memory.grow(offsets, capacity(needed));
+        }
+        count += values;
+        return count - values;
+    }
+
+    void reserveBytes(long total) {
+        if (total > bytes.length) {
+            bytes = memory.grow(bytes, capacity(total));
+        }
+    }
+
+    private long capacity(long needed) {
+        return Math.max(needed, Math.min((long) (needed * growth), Bytes.MAX_ARRAY / 4));
+    }
+
+    /** Gives away the first values, and keeps the rest. */
+    public ColumnData take(int values) {
+        boolean variable = width == Layouts.VARIABLE;
+        int cut = variable ? offsets[values] : values * width;
+        int end = variable ? offsets[count] : count * width;
+        // Whoever holds the batch counts its values, so it should not carry much unused room.
+        byte[] taken = bytes.length - cut > cut / 8 + 64 ? Arrays.copyOf(bytes, cut) : bytes;
+        ColumnData result = variable
+                ? new BytesData(
+                        offsets.length > 2L * values + 2 ? Arrays.copyOf(offsets, values + 1) : offsets,
+                        taken,
+                        null,
+                        0,
+                        values)
+                : new FixedData(width, taken, null, 0, values);
+        bytes = cut == end ? Bytes.EMPTY : Arrays.copyOfRange(bytes, cut, end);
+        if (variable) {
+            int[] old = offsets;
+            offsets = new int[count - values + 1];
+            Arrays.setAll(offsets, i -> old[values + i] - cut);
+        }
+        count -= values;
+        return result;
+    }
+}

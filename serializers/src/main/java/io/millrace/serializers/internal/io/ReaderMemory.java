@@ -1,0 +1,111 @@
+package io.millrace.serializers.internal.io;
+
+import io.millrace.tensors.internal.layout.Bytes;
+import io.millrace.tensors.internal.text.Sizes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * The memory of one reader. Every size that a file claims is checked here before it is allocated. Buffers that never
+ * leave the reader are lent and reused; those that leave in a batch are only counted until the batch is done.
+ */
+public final class ReaderMemory {
+    /** A lent buffer has this many bytes beyond those asked for, so that decoders may load whole words. */
+    public static final int SLACK = 16;
+
+    private final long limit;
+    private final List<byte[]> spare = new ArrayList<>();
+    private long lentBytes;
+    private long spareBytes;
+    private long batchBytes;
+
+    public ReaderMemory(long limit) {
+        this.limit = limit;
+    }
+
+    /** Half the heap, which leaves a collector room to move what one reader holds. */
+    public static long defaultLimit() {
+        return Runtime.getRuntime().maxMemory() / 2;
+    }
+
+    /** A buffer of at least {@code size + SLACK} bytes, with anything in it. */
+    public byte[] borrow(long size, String purpose) {
+        long needed = size + SLACK;
+        // The buffer that came back last is the one still in cache.
+        for (int i = spare.size() - 1; i >= 0; i--) {
+            int length = spare.get(i).length;
+            if (length >= needed && length <= 2 * needed + 1024) {
+                spareBytes -= length;
+                lentBytes += length;
+                return spare.remove(i);
+            }
+        }
+        check(needed, purpose);
+        // Pages of a column differ a little in size, so leave some room; and drop as much as is added, so that
+        // buffers of sizes that never recur cannot pile up.
+        long length = Math.min(needed + Math.min(needed / 32, 1 << 20), Bytes.MAX_ARRAY);
+        while (!spare.isEmpty()
+                && (spareBytes > Math.max(lentBytes, 8 << 20) || lentBytes + spareBytes + length > limit)) {
+            spareBytes -= spare.remove(0).length;
+        }
+        byte[] buffer = allocate(length, purpose, () -> new byte[(int) length]);
+        lentBytes += length;
+        return buffer;
+    }
+
+    public void giveBack(byte[] buffer) {
+        if (buffer.length > 0) {
+            lentBytes -= buffer.length;
+            spareBytes += buffer.length;
+            spare.add(buffer);
+        }
+    }
+
+    /** A longer copy of a buffer of the present batch. */
+    public byte[] grow(byte[] buffer, long length) {
+        return growBy(buffer.length, length, () -> Arrays.copyOf(buffer, (int) length));
+    }
+
+    public int[] grow(int[] buffer, long length) {
+        return growBy(4L * buffer.length, 4 * length, () -> Arrays.copyOf(buffer, (int) length));
+    }
+
+    /** The batch has left the reader, and its buffers no longer count. */
+    public void endBatch() {
+        batchBytes = 0;
+    }
+
+    /** Refuses a size that would not fit beside what the reader holds. */
+    public void check(long size, String purpose) {
+        if (size > Bytes.MAX_ARRAY) {
+            throw new BadDataException(
+                    purpose + " would take " + Sizes.format(size) + ", and the limit of one buffer is 2 GiB.");
+        } else if (size > limit - lentBytes - batchBytes) {
+            throw new BadDataException(purpose + " would take " + Sizes.format(size) + " beside the "
+                    + Sizes.format(lentBytes + batchBytes)
+                    + " in use, and a reader may hold " + Sizes.format(limit)
+                    + ". If the file is sound, read fewer columns,"
+                    + " or raise the heap or the option reader-memory (half the heap by default).");
+        }
+    }
+
+    private <T> T growBy(long oldSize, long size, Supplier<T> copy) {
+        check(size, "a row");
+        T grown = allocate(size, "a row", copy);
+        batchBytes += size - oldSize;
+        return grown;
+    }
+
+    private static <T> T allocate(long size, String purpose, Supplier<T> allocation) {
+        try {
+            return allocation.get();
+        } catch (OutOfMemoryError e) {
+            // Each reader keeps to its limit, but several share the heap. One array failed, and nothing is broken.
+            throw new BadDataException(purpose + " would take " + Sizes.format(size) + ", which the heap of "
+                    + Sizes.format(Runtime.getRuntime().maxMemory())
+                    + " has no room for. Raise the heap, or lower the parallelism or shuffle-memory.");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.millrace.serializers.internal.pages;
+
+import io.millrace.serializers.internal.footer.ChunkInfo;
+import io.millrace.serializers.internal.io.ByteCursor;
+import io.millrace.serializers.internal.io.InputFile;
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.tensors.internal.layout.Bytes;
+
+/** The bytes of one column chunk, front to back, through a small window. */
+public final class ChunkInput {
+    private static final int WINDOW = 128 << 10;
+    /** After a page too large for the window, the next is likely to be as well, so only its header is wanted. */
+    private static final int HEADER_WINDOW = 4 << 10;
+    /** parquet-mr before 1.2.9 left the dictionary's page header out of a chunk's length. */
+    private static final int OVERRUN = 100;
+
+    private final InputFile file;
+    private final ReaderMemory memory;
+    private final long end;
+    private byte[] window = Bytes.EMPTY;
+    private boolean ownsWindow;
+    private int position;
+    private int limit;
+    /** The file position that follows the window. */
+    private long next;
+
+    ChunkInput(InputFile file, ChunkInfo chunk, ReaderMemory memory) {
+        this.file = file;
+        this.memory = memory;
+        next = chunk.start();
+        end = chunk.start() + chunk.length();
+    }
+
+    /** Hands over the whole chunk, which was read along with its neighbours. */
+    void preload(byte[] bytes, int from) {
+        window = bytes;
+        position = from;
+        limit = from + (int) (end - next);
+        next = end;
+    }
+
+    /** The bytes at hand. Reading from the cursor consumes nothing. */
+    ByteCursor peek() {
+        return new ByteCursor(window, position, limit);
+    }
+
+    /** The most bytes that can still be read. */
+    long remaining() {
+        return limit - position + Math.min(end + OVERRUN, file.length()) - next;
+    }
+
+    /** Brings at least {@code count} bytes to hand. */
+    void require(int count) {
+        fill(count, WINDOW);
+    }
+
+    /** Whether a page of this size is better read through the window than with {@link #read}. */
+    boolean suitsWindow(int count) {
+        return count <= Math.max(limit - position, WINDOW / 4);
+    }
+
+    /** Copies and consumes {@code count} bytes. */
+    void read(byte[] target, int count) {
+        int known = Math.min(count, limit - position);
+        System.arraycopy(window, position, target, 0, known);
+        position += known;
+        if (known < count) {
+            file.read(next, target, known, count - known);
+            next += count - known;
+            // The stream stands here now. Later, another column will have moved it, and the header would cost a seek.
+            fill(next < end ? 1 : 0, HEADER_WINDOW);
+        }
+    }
+
+    void skip(int count) {
+        int known = Math.min(count, limit - position);
+        position += known;
+        next += count - known;
+    }
+
+    private void fill(int count, int readAhead) {
+        int known = limit - position;
+        if (count <= known) {
+            return;
+        }
+        int size = (int) Math.max(count, Math.min(readAhead, known + end - next));
+        byte[] target =
+                ownsWindow && window.length >= size + ReaderMemory.SLACK ? window : memory.borrow(size, "a page");
+        System.arraycopy(window, position, target, 0, known);
+        if (target != window) {
+            release();
+        }
+        window = target;
+        ownsWindow = true;
+        file.read(next, window, known, size - known);
+        next += size - known;
+        position = 0;
+        limit = size;
+    }
+
+    void release() {
+        if (ownsWindow) {
+            memory.giveBack(window);
+            ownsWindow = false;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.millrace.serializers.internal.pages;
+
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.io.ByteCursor;
+
+/**
+ * The fields of Parquet's page header that decoding needs, parsed from Thrift's compact protocol. The library's parser
+ * would allocate whatever length a damaged header claims for its statistics, and costs more than a small page's values.
+ * The field numbers are those of parquet.thrift.
+ */
+public final class PageHeader {
+    static final int DATA_V1 = 0;
+    static final int DICTIONARY = 2;
+    static final int DATA_V2 = 3;
+
+    private static final int TRUE = 1;
+    private static final int FALSE = 2;
+    private static final int I32 = 5;
+    private static final int STRUCT = 12;
+
+    int type = -1;
+    int size = -1;
+    int storedSize = -1;
+    boolean hasChecksum;
+    int checksum;
+    int entries = -1;
+    int encoding = -1;
+    int definitionEncoding;
+    int repetitionEncoding;
+    int definitionBytes;
+    int repetitionBytes;
+    boolean compressed = true;
+
+    /** The header's number for the struct that was found in it, which must suit the page's type. */
+    private int details;
+
+    private PageHeader() {}
+
+    /** Parses a header, or throws {@link BadDataException} if the cursor does not hold all of one. */
+    static PageHeader parse(ByteCursor input) {
+        PageHeader header = new PageHeader();
+        header.readStruct(input, 0, 0);
+        return header;
+    }
+
+    /** Refuses a header that contradicts itself or the bytes left in its chunk. */
+    void check(long remaining) {
+        int expected = switch (type) {
+            case DATA_V1 -> 5;
+            case DICTIONARY -> 7;
+            case DATA_V2 -> 8;
+            default -> 0;
+        };
+        if (type < 0 || details != expected || (expected != 0 && entries < 0)) {
+            throw BadDataException.damaged("a page header is incomplete");
+        } else if (size < 0 || storedSize < 0 || storedSize > remaining) {
+            throw BadDataException.damaged("a page claims " + storedSize + " bytes (" + size + " uncompressed) where "
+                    + remaining + " are left");
+        } else if (definitionBytes < 0
+                || repetitionBytes < 0
+                || (long) definitionBytes + repetitionBytes > Math.min(size, storedSize)) {
+            throw BadDataException.damaged("a page claims more bytes of levels than it has");
+        }
+    }
+
+    /** Reads the struct that is field {@code owner} of the header, or the header itself for 0. */
+    private void readStruct(ByteCursor input, int owner, int depth) {
+        long field = 0;
+        for (int head = input.readByte(); head != 0; head = input.readByte()) {
+            field = (head >>> 4) == 0 ? input.readZigZag() : field + (head >>> 4);
+            int kind = head & 0xF;
+            if (kind == I32) {
+                set(owner, (int) field, (int) input.readZigZag());
+            } else if (kind == STRUCT && owner == 0 && (field == 5 || field == 7 || field == 8)) {
+                details = (int) field;
+                readStruct(input, details, depth + 1);
+            } else if (kind == TRUE || kind == FALSE) {
+                if (owner == 8 && field == 7) {
+                    compressed = kind == TRUE;
+                }
+            } else {
+                skip(input, kind, depth + 1);
+            }
+        }
+    }
+
+    private void set(int owner, int field, int value) {
+        switch (field > 0 && field < 10 ? 10 * owner + field : 0) {
+            case 1 -> type = value;
+            case 2 -> size = value;
+            case 3 -> storedSize = value;
+            case 4 -> {
+                hasChecksum = true;
+                checksum = value;
+            }
+            case 51, 71, 81 -> entries = value;
+            case 52, 72, 84 -> encoding = value;
+            case 53 -> definitionEncoding = value;
+            case 54 -> repetitionEncoding = value;
+            case 85 -> definitionBytes = value;
+            case 86 -> repetitionBytes = value;
+            default -> {}
+        }
+    }
+
+    private void skip(ByteCursor input, int kind, int depth) {
+        if (depth > 16) {
+            throw BadDataException.damaged("a page header is nested too deeply");
+        }
+        switch (kind) {
+            case TRUE, FALSE, 3 -> input.take(1);
+            case 4, I32, 6 -> input.readVarint();
+            case 7 -> input.take(8);
+            case 8 -> input.take(input.readVarint());
+            case 9, 10 -> {
+                int head = input.readByte();
+                for (long left = (head >>> 4) == 15 ? input.readVarint() : head >>> 4; left > 0; left--) {
+                    skip(input, head & 0xF, depth + 1);
+                }
+            }
+            case STRUCT -> readStruct(input, -1, depth);
+            default -> throw BadDataException.damaged("a page header holds a field of the unknown kind " + kind);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package io.millrace.serializers.internal.pages;
+
+import io.millrace.serializers.internal.compression.Decompressor;
+import io.millrace.serializers.internal.encodings.HybridDecoder;
+import io.millrace.serializers.internal.encodings.LegacyLevels;
+import io.millrace.serializers.internal.encodings.ValueDictionary;
+import io.millrace.serializers.internal.footer.ChunkInfo;
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.io.ByteCursor;
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.internal.layout.Bytes;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the pages of one column chunk. It holds the present page and the dictionary, and nothing more. */
+public final class PageReader {
+    /** Statistics make a header long, but not this long. */
+    private static final int LONGEST_HEADER = 16 << 20;
+
+    private final Node.Leaf leaf;
+    private final CompressionCodec codec;
+    private final ChunkInput input;
+    private final ReaderMemory memory;
+    private final Decompressor decompressor;
+    private long entriesLeft;
+    private @Nullable PageHeader upcoming;
+    private byte[] page = Bytes.EMPTY;
+    private byte[] dictionaryPage = Bytes.EMPTY;
+    private @Nullable ValueDictionary dictionary;
+
+    public PageReader(
+            Node.Leaf leaf, ChunkInfo chunk, ChunkInput input, ReaderMemory memory, Decompressor decompressor) {
+        this.leaf = leaf;
+        this.input = input;
+        this.memory = memory;
+        this.decompressor = decompressor;
+        codec = chunk.codec();
+        entriesLeft = chunk.entries();
+    }
+
+    public boolean hasNext() {
+        return entriesLeft > 0;
+    }
+
+    public @Nullable ValueDictionary dictionary() {
+        return dictionary;
+    }
+
+    /** The entries of the next data page, which is not read yet. */
+    public int peekEntries() {
+        return dataHeader().entries;
+    }
+
+    /** Passes over the next data page without reading its body. */
+    public void skip() {
+        input.skip(takeDataHeader().storedSize);
+    }
+
+    /** The next data page. It is valid until the next call. */
+    public DataPage next() {
+        PageHeader header = takeDataHeader();
+        memory.giveBack(page);
+        page = Bytes.EMPTY;
+        page = body(header);
+        ByteCursor cursor = new ByteCursor(page, 0, header.size);
+        boolean v2 = header.type == PageHeader.DATA_V2;
+        ByteCursor repetition = v2
+                ? cursor.split(header.repetitionBytes)
+                : levels(cursor, leaf.maxRepetition(), header.repetitionEncoding, header.entries);
+        ByteCursor definition = v2
+                ? cursor.split(header.definitionBytes)
+                : levels(cursor, leaf.definedAt(), header.definitionEncoding, header.entries);
+        return new DataPage(header.entries, encoding(header.encoding), repetition, definition, cursor);
+    }
+
+    public void release() {
+        memory.giveBack(page);
+        memory.giveBack(dictionaryPage);
+        page = Bytes.EMPTY;
+        dictionaryPage = Bytes.EMPTY;
+    }
+
+    private static ByteCursor levels(ByteCursor page, int highest, int encoding, int entries) {
+        if (highest == 0) {
+            return page.split(0);
+        }
+        return switch (encoding(encoding)) {
+            case RLE -> page.split(page.readInt());
+            case BIT_PACKED -> LegacyLevels.toHybrid(page, HybridDecoder.widthOf(highest), entries);
+            default -> throw BadDataException.damaged("a page's levels claim the encoding " + encoding(encoding));
+        };
+    }
+
+    private static Encoding encoding(int number) {
+        Encoding encoding = Encoding.findByValue(number);
+        if (encoding == null) {
+            throw new BadDataException(
+                    "a page has the unknown encoding " + number + ". The file is damaged, or newer than this reader.");
+        }
+        return encoding;
+    }
+
+    private PageHeader takeDataHeader() {
+        PageHeader header = dataHeader();
+        upcoming = null;
+        entriesLeft -= header.entries;
+        return header;
+    }
+
+    private PageHeader dataHeader() {
+        while (upcoming == null) {
+            PageHeader header = readHeader();
+            if (header.type == PageHeader.DICTIONARY) {
+                readDictionary(header);
+            } else if (header.entries <= 0) {
+                input.skip(header.storedSize);
+            } else if (header.entries > entriesLeft) {
+                throw BadDataException.damaged(
+                        "a page claims " + header.entries + " values where the footer leaves " + entriesLeft);
+            } else {
+                upcoming = header;
+            }
+        }
+        return upcoming;
+    }
+
+    /** A header's length is known only once it is parsed, so this tries again with more bytes while there are any. */
+    private PageHeader readHeader() {
+        input.require((int) Math.min(1, input.remaining()));
+        while (true) {
+            ByteCursor cursor = input.peek();
+            int atHand = cursor.remaining();
+            PageHeader header;
+            try {
+                header = PageHeader.parse(cursor);
+            } catch (BadDataException e) {
+                long most = Math.min(input.remaining(), LONGEST_HEADER);
+                if (atHand >= most) {
+                    throw BadDataException.damaged(
+                            "no page header can be parsed where " + entriesLeft + " more values should follow");
+                }
+                input.require((int) Math.min(most, 4L * atHand + 64));
+                continue;
+            }
+            input.skip(atHand - cursor.remaining());
+            header.check(input.remaining());
+            return header;
+        }
+    }
+
+    private void readDictionary(PageHeader header) {
+        Encoding encoding = encoding(header.encoding);
+        if (dictionary != null || (encoding != Encoding.PLAIN && encoding != Encoding.PLAIN_DICTIONARY)) {
+            throw BadDataException.damaged("there is a second dictionary page, or one that is not plain");
+        }
+        dictionaryPage = body(header);
+        dictionary = ValueDictionary.of(leaf, new ByteCursor(dictionaryPage, 0, header.size), header.entries, memory);
+    }
+
+    /** Reads, checks and decompresses a page into a borrowed buffer. */
+    private byte[] body(PageHeader header) {
+        int stored = header.storedSize;
+        CompressionCodec used = header.compressed ? codec : CompressionCodec.UNCOMPRESSED;
+        Decompressor.checkClaim(used, stored, header.size);
+        byte[] target = memory.borrow(header.size, "a page");
+        if (used == CompressionCodec.UNCOMPRESSED && stored == header.size) {
+            if (input.suitsWindow(stored)) {
+                input.require(stored);
+            }
+            input.read(target, stored);
+            verify(header, target, 0);
+        } else if (input.suitsWindow(stored)) {
+            input.require(stored);
+            ByteCursor source = input.peek();
+            unpack(header, used, source.bytes(), source.position(), target);
+            input.skip(stored);
+        } else {
+            byte[] source = memory.borrow(stored, "a compressed page");
+            input.read(source, stored);
+            unpack(header, used, source, 0, target);
+            memory.giveBack(source);
+        }
+        return target;
+    }
+
+    private void unpack(PageHeader header, CompressionCodec used, byte[] source, int from, byte[] target) {
+        verify(header, source, from);
+        // A v2 page keeps its levels outside the compressed part, and may have no such part at all.
+        int levels = header.repetitionBytes + header.definitionBytes;
+        System.arraycopy(source, from, target, 0, levels);
+        if (header.size > levels) {
+            decompressor.decompress(
+                    used, source, from + levels, header.storedSize - levels, target, levels, header.size - levels);
+        }
+    }
+
+    private static void verify(PageHeader header, byte[] stored, int from) {
+        if (header.hasChecksum) {
+            CRC32 checksum = new CRC32();
+            checksum.update(stored, from, header.storedSize);
+            if ((int) checksum.getValue() != header.checksum) {
+                throw BadDataException.damaged("a page's checksum does not match its bytes");
+            }
+        }
+    }
+}
