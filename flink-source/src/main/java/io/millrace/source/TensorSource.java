@@ -1,0 +1,110 @@
+package io.millrace.source;
+
+import io.millrace.serializers.TensorTypes;
+import io.millrace.source.internal.DatasetSource;
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.TensorSchema;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.DynamicParallelismInference;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/**
+ * A Flink source that reads Parquet files as {@link TensorBatch}es of a few megabytes, in streaming or batch execution.
+ * Readers pull one row group at a time. Flink's state holds each row once for each epoch, through failures, savepoints
+ * and rescaling.
+ *
+ * <pre>{@code
+ * TensorSource source = TensorSource.builder("s3://bucket/clicks")
+ *         .columns("label", "emb_.*")
+ *         .shape("emb_user", 16, 8)
+ *         .shuffleRowGroups(7)
+ *         .epochs(10)
+ *         .build();
+ * }</pre>
+ *
+ * <p>Its splits and its state are opaque, so that their form can change.
+ */
+public final class TensorSource
+        implements Source<TensorBatch, SourceSplit, Object>,
+                ResultTypeQueryable<TensorBatch>,
+                DynamicParallelismInference {
+    private static final long serialVersionUID = 1L;
+
+    private final DatasetSource<TensorBatch> source;
+
+    TensorSource(DatasetSource<TensorBatch> source) {
+        this.source = source;
+    }
+
+    /** Starts a source of one or more files, folders or globs, on any of Flink's file systems. */
+    public static TensorSourceBuilder builder(String path, String... morePaths) {
+        return builder(Stream.concat(Stream.of(path), Stream.of(morePaths)).toList());
+    }
+
+    public static TensorSourceBuilder builder(List<String> paths) {
+        return new TensorSourceBuilder(paths);
+    }
+
+    /** The columns of every batch. */
+    public TensorSchema schema() {
+        return source.spec().schema();
+    }
+
+    @Override
+    public TypeInformation<TensorBatch> getProducedType() {
+        return TensorTypes.batches(schema());
+    }
+
+    @Override
+    public Boundedness getBoundedness() {
+        return source.getBoundedness();
+    }
+
+    @Override
+    public int inferParallelism(Context context) {
+        return source.inferParallelism(context);
+    }
+
+    @Override
+    public SourceReader<TensorBatch, SourceSplit> createReader(SourceReaderContext context) throws Exception {
+        return opaque().createReader(context);
+    }
+
+    @Override
+    public SplitEnumerator<SourceSplit, Object> createEnumerator(SplitEnumeratorContext<SourceSplit> context)
+            throws Exception {
+        return opaque().createEnumerator(context);
+    }
+
+    @Override
+    public SplitEnumerator<SourceSplit, Object> restoreEnumerator(
+            SplitEnumeratorContext<SourceSplit> context, Object state) throws Exception {
+        return opaque().restoreEnumerator(context, state);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<SourceSplit> getSplitSerializer() {
+        return opaque().getSplitSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Object> getEnumeratorCheckpointSerializer() {
+        return opaque().getEnumeratorCheckpointSerializer();
+    }
+
+    /** Flink hands a source only the splits and state that the source itself made. */
+    @SuppressWarnings("unchecked")
+    private Source<TensorBatch, SourceSplit, Object> opaque() {
+        return (Source<TensorBatch, SourceSplit, Object>) (Source<TensorBatch, ?, ?>) source;
+    }
+}

@@ -1,0 +1,13 @@
+package io.millrace.source.internal;
+
+import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.tensors.TensorBatch;
+import java.io.Serializable;
+import org.apache.flink.api.connector.source.SourceOutput;
+
+/** Turns what a reader decoded into the source's records. It runs on the task's thread. */
+@FunctionalInterface
+public interface BatchEmitter<T> extends Serializable {
+    /** Emits a batch, which holds the rows that come just before the split's position. */
+    void emit(TensorBatch batch, RowSplit split, SourceOutput<T> output);
+}

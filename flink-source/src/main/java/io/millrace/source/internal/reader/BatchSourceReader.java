@@ -1,0 +1,95 @@
+package io.millrace.source.internal.reader;
+
+import io.millrace.source.internal.BatchEmitter;
+import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.tensors.TensorSchema;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.source.reader.RecordEmitter;
+import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
+import org.apache.flink.connector.base.source.reader.fetcher.SingleThreadFetcherManager;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+
+/** A subtask's reader. It asks for a split whenever it has none, and runs on the task's thread. */
+public final class BatchSourceReader<T>
+        extends SingleThreadMultiplexSourceReaderBase<Fetched, T, RowSplit, BatchSourceReader.Emitted> {
+    /** A split as far as it has been emitted, which is what a checkpoint must hold. */
+    static final class Emitted {
+        private RowSplit split;
+
+        Emitted(RowSplit split) {
+            this.split = split;
+        }
+    }
+
+    /** Flink ends a fetcher whenever it is idle. Ours is idle between any two splits, and has buffers worth keeping. */
+    private static final class LastingFetcher extends SingleThreadFetcherManager<Fetched, RowSplit> {
+        private boolean noMoreSplits;
+
+        LastingFetcher(Supplier<SplitReader<Fetched, RowSplit>> reader, Configuration config) {
+            super(reader, config);
+        }
+
+        @Override
+        public boolean maybeShutdownFinishedFetchers() {
+            return noMoreSplits && super.maybeShutdownFinishedFetchers();
+        }
+    }
+
+    private final LastingFetcher fetcher;
+
+    private BatchSourceReader(
+            LastingFetcher fetcher, RecordEmitter<Fetched, T, Emitted> emitter, SourceReaderContext context) {
+        super(fetcher, emitter, context.getConfiguration(), context);
+        this.fetcher = fetcher;
+    }
+
+    public static <T> SourceReader<T, RowSplit> create(
+            SourceReaderContext context, TensorSchema schema, long memoryLimit, BatchEmitter<T> emitter) {
+        ReaderMetrics metrics = new ReaderMetrics(context.metricGroup());
+        LastingFetcher fetcher = new LastingFetcher(
+                () -> new BatchSplitReader(new RangeDecoder(schema, memoryLimit, metrics.reads()), metrics),
+                context.getConfiguration());
+        RecordEmitter<Fetched, T, Emitted> recordEmitter = (fetched, output, state) -> {
+            emitter.emit(fetched.batch(), fetched.after(), output);
+            state.split = fetched.after();
+            metrics.emitted(fetched.batch());
+        };
+        return new BatchSourceReader<>(fetcher, recordEmitter, context);
+    }
+
+    @Override
+    public void start() {
+        requestIfIdle();
+    }
+
+    @Override
+    protected void onSplitFinished(Map<String, Emitted> finished) {
+        requestIfIdle();
+    }
+
+    private void requestIfIdle() {
+        if (getNumberOfCurrentlyAssignedSplits() == 0) {
+            context.sendSplitRequest();
+        }
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        fetcher.noMoreSplits = true;
+        super.notifyNoMoreSplits();
+    }
+
+    @Override
+    protected Emitted initializedState(RowSplit split) {
+        return new Emitted(split);
+    }
+
+    @Override
+    protected RowSplit toSplitType(String splitId, Emitted state) {
+        return state.split;
+    }
+}

@@ -1,0 +1,96 @@
+package io.millrace.source.internal.reader;
+
+import io.millrace.splits.internal.plan.RowRange;
+import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.tensors.TensorBatch;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import org.apache.flink.connector.base.source.reader.RecordsBySplits;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitsAddition;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+
+/** Reads a subtask's splits in their planned order, one batch a fetch. It runs on the fetcher's thread. */
+final class BatchSplitReader implements SplitReader<Fetched, RowSplit> {
+    private final RangeDecoder decoder;
+    private final ReaderMetrics metrics;
+    /** By sequence, each at the position fetched so far. Checkpoints hold the emitted position instead. */
+    private final NavigableMap<Long, RowSplit> splits = new TreeMap<>();
+
+    private final Set<Long> paused = new HashSet<>();
+    private final Semaphore wakeUps = new Semaphore(0);
+    private boolean midSplit;
+    private long lastFetchEnd;
+
+    BatchSplitReader(RangeDecoder decoder, ReaderMetrics metrics) {
+        this.decoder = decoder;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public RecordsWithSplitIds<Fetched> fetch() {
+        long start = System.nanoTime();
+        if (midSplit) {
+            metrics.blocked(start - lastFetchEnd);
+        }
+        midSplit = false;
+        RecordsBySplits.Builder<Fetched> records = new RecordsBySplits.Builder<>();
+        RowSplit split = splits.values().stream()
+                .filter(candidate -> !paused.contains(candidate.sequence()))
+                .findFirst()
+                .orElse(null);
+        if (split == null) {
+            wakeUps.acquireUninterruptibly();
+            wakeUps.drainPermits();
+            return records.build();
+        }
+        RowRange range = split.currentRange();
+        if (range != null) {
+            TensorBatch batch = decoder.read(range, split.epoch());
+            split = split.at(split.position() + batch.rowCount());
+            records.add(split, new Fetched(batch, split));
+        }
+        midSplit = split.currentRange() != null;
+        if (midSplit) {
+            splits.put(split.sequence(), split);
+        } else {
+            splits.remove(split.sequence());
+            records.addFinishedSplit(split.splitId());
+            decoder.closeFile();
+        }
+        lastFetchEnd = System.nanoTime();
+        metrics.fetched(lastFetchEnd - start);
+        return records.build();
+    }
+
+    @Override
+    public void handleSplitsChanges(SplitsChange<RowSplit> change) {
+        if (!(change instanceof SplitsAddition)) {
+            throw new UnsupportedOperationException("Splits can only be added, not " + change);
+        }
+        change.splits().forEach(split -> splits.put(split.sequence(), split));
+    }
+
+    @Override
+    public void pauseOrResumeSplits(Collection<RowSplit> toPause, Collection<RowSplit> toResume) {
+        toPause.forEach(split -> paused.add(split.sequence()));
+        toResume.forEach(split -> paused.remove(split.sequence()));
+        paused.retainAll(splits.keySet());
+    }
+
+    /** From any thread. A fetch that is decoding returns soon by itself; only one that has nothing to read waits. */
+    @Override
+    public void wakeUp() {
+        wakeUps.release();
+    }
+
+    @Override
+    public void close() {
+        decoder.close();
+    }
+}

@@ -1,0 +1,59 @@
+package io.millrace.source.internal.reader;
+
+import io.millrace.serializers.internal.io.ReadCounters;
+import io.millrace.tensors.TensorBatch;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
+
+/** A reader's metrics, beside those that Flink keeps for every source. */
+public final class ReaderMetrics {
+    public static final String ROWS = "numRowsIn";
+    public static final String IO_TIME = "ioTimeMs";
+    public static final String DECODE_TIME = "decodeTimeMs";
+    public static final String BACK_PRESSURE_TIME = "backPressuredTimeMs";
+    public static final String EPOCH = "epoch";
+
+    private final ReadCounters reads = new ReadCounters();
+    private final AtomicLong decodeNanos = new AtomicLong();
+    private final AtomicLong blockedNanos = new AtomicLong();
+    private final Counter bytes;
+    private final Counter rows;
+    private volatile int epoch;
+
+    // The fetcher's thread alone uses these.
+    private long reportedBytes;
+    private long reportedIoNanos;
+
+    ReaderMetrics(SourceReaderMetricGroup group) {
+        bytes = group.getIOMetricGroup().getNumBytesInCounter();
+        rows = group.counter(ROWS);
+        group.gauge(IO_TIME, () -> reads.nanos() / 1e6);
+        group.gauge(DECODE_TIME, () -> decodeNanos.get() / 1e6);
+        group.gauge(BACK_PRESSURE_TIME, () -> blockedNanos.get() / 1e6);
+        group.gauge(EPOCH, () -> epoch);
+    }
+
+    ReadCounters reads() {
+        return reads;
+    }
+
+    /** On the fetcher's thread: a fetch took this long, and whatever of it was not I/O was decoding. */
+    void fetched(long nanos) {
+        decodeNanos.addAndGet(nanos - (reads.nanos() - reportedIoNanos));
+        bytes.inc(reads.bytes() - reportedBytes);
+        reportedIoNanos = reads.nanos();
+        reportedBytes = reads.bytes();
+    }
+
+    /** On the fetcher's thread: it had rows left to read, and waited this long for room to put them. */
+    void blocked(long nanos) {
+        blockedNanos.addAndGet(nanos);
+    }
+
+    /** On the task's thread. */
+    void emitted(TensorBatch batch) {
+        rows.inc(batch.rowCount());
+        epoch = batch.epoch();
+    }
+}

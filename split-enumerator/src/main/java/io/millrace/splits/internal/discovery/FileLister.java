@@ -1,0 +1,149 @@
+package io.millrace.splits.internal.discovery;
+
+import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.internal.io.InputFile;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.PathMatcher;
+import java.nio.file.Paths;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a dataset's data files through Flink's file systems. */
+public final class FileLister {
+    private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
+    /** A table's folder also holds files that are no longer part of it, so reading it as a folder would be wrong. */
+    private static final Map<String, String> TABLE_MARKERS = Map.of("_delta_log", "a Delta", ".hoodie", "a Hudi");
+
+    private final FileSystem fileSystem;
+    private final Map<String, ListedFile> found = new TreeMap<>();
+
+    private FileLister(FileSystem fileSystem) {
+        this.fileSystem = fileSystem;
+    }
+
+    /** A location that means the same on every machine of a cluster: with its scheme, and absolute. */
+    public static String qualify(String location) {
+        if (location.isBlank()) {
+            throw new IllegalArgumentException("A dataset's path cannot be empty");
+        }
+        if (location.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+:/.*")) {
+            return location;
+        }
+        boolean local = "file".equals(FileSystem.getDefaultFsUri().getScheme());
+        return local ? new Path("file", null, new File(location).getAbsolutePath()).toString() : location;
+    }
+
+    /** The files of some files, folders and globs: each once, sorted by path. Every location must have one. */
+    public static List<ListedFile> list(List<String> locations) {
+        Map<String, ListedFile> files = new TreeMap<>();
+        for (String location : locations) {
+            Path path = new Path(location);
+            try {
+                files.putAll(new FileLister(path.getFileSystem()).find(path));
+            } catch (IOException e) {
+                throw InputFile.failure(path, e);
+            } catch (IllegalArgumentException e) {
+                throw new DatasetException(InputFile.nameOf(path) + " cannot be listed: " + e.getMessage(), e);
+            }
+        }
+        return List.copyOf(files.values());
+    }
+
+    private Map<String, ListedFile> find(Path path) throws IOException {
+        // A real name may have a glob's characters in it, and comes first.
+        FileStatus status = statusOf(path);
+        if (status != null) {
+            add(status);
+        } else if (GLOB.matcher(path.getPath()).find()) {
+            Deque<String> segments = new ArrayDeque<>();
+            Path base = path;
+            while (GLOB.matcher(base.getPath()).find()) {
+                segments.addFirst(base.getName());
+                base = base.getParent();
+            }
+            FileStatus folder = statusOf(base);
+            if (folder != null) {
+                match(folder, List.copyOf(segments));
+            }
+        } else {
+            throw new DatasetException(InputFile.nameOf(path) + " does not exist.");
+        }
+        if (found.isEmpty()) {
+            throw new DatasetException("There are no Parquet files " + (status == null ? "that match " : "in ")
+                    + InputFile.nameOf(path) + ". Names that begin with '_' or '.' are passed over.");
+        }
+        return found;
+    }
+
+    private void match(FileStatus status, List<String> segments) throws IOException {
+        if (segments.isEmpty()) {
+            add(status);
+            return;
+        } else if (!status.isDir()) {
+            return;
+        }
+        String segment = segments.get(0);
+        List<String> rest = segments.subList(1, segments.size());
+        boolean anyDepth = segment.equals("**");
+        if (anyDepth) {
+            match(status, rest);
+        }
+        PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + segment);
+        for (FileStatus child : children(status)) {
+            String name = child.getPath().getName();
+            if ((!isHidden(name) || isHidden(segment)) && matcher.matches(Paths.get(name))) {
+                match(child, anyDepth ? segments : rest);
+            }
+        }
+    }
+
+    private void add(FileStatus status) throws IOException {
+        if (!status.isDir()) {
+            found.put(
+                    status.getPath().toString(),
+                    new ListedFile(status.getPath(), status.getLen(), status.getModificationTime()));
+            return;
+        }
+        for (FileStatus child : children(status)) {
+            String name = child.getPath().getName();
+            if (TABLE_MARKERS.containsKey(name)) {
+                throw new DatasetException(InputFile.nameOf(status.getPath()) + " is " + TABLE_MARKERS.get(name)
+                        + " table. Millrace does not read its log, and its loose files may hold deleted rows.");
+            } else if (!isHidden(name)) {
+                add(child);
+            }
+        }
+    }
+
+    private FileStatus[] children(FileStatus folder) throws IOException {
+        FileStatus[] children = fileSystem.listStatus(folder.getPath());
+        if (children == null) {
+            throw new IOException("the folder " + InputFile.nameOf(folder.getPath()) + " cannot be opened");
+        }
+        return children;
+    }
+
+    private @Nullable FileStatus statusOf(Path path) throws IOException {
+        try {
+            return fileSystem.getFileStatus(path);
+        } catch (FileNotFoundException e) {
+            return null;
+        }
+    }
+
+    /** Markers, checksums and unfinished output, by Hadoop's convention. A partition such as {@code _day=1} is data. */
+    private static boolean isHidden(String name) {
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+}

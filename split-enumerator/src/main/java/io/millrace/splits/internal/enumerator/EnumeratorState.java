@@ -1,0 +1,30 @@
+package io.millrace.splits.internal.enumerator;
+
+import io.millrace.serializers.DatasetException;
+import io.millrace.splits.internal.plan.PlanProgress;
+import io.millrace.splits.internal.plan.ReadSpec;
+import io.millrace.splits.internal.plan.RowSplit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The enumerator's checkpoint.
+ *
+ * @param spec what was being read
+ * @param progress null until planning has finished; no split is handed out before that
+ * @param returned splits that came back from failed readers
+ */
+public record EnumeratorState(ReadSpec spec, @Nullable PlanProgress progress, List<RowSplit> returned) {
+    public static EnumeratorState initial(ReadSpec spec) {
+        return new EnumeratorState(spec, null, List.of());
+    }
+
+    /** Refuses to go on with other settings, under which the position would mean other rows. */
+    public void checkResumableAs(ReadSpec current) {
+        List<String> changes = current.changesSince(spec);
+        if (!changes.isEmpty()) {
+            throw new DatasetException("The source cannot resume from this state: " + String.join("; ", changes)
+                    + ". Restore the old settings, or start without the state.");
+        }
+    }
+}

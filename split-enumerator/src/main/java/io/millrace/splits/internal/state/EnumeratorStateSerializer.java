@@ -1,0 +1,109 @@
+package io.millrace.splits.internal.state;
+
+import io.millrace.serializers.internal.wire.SchemaCodec;
+import io.millrace.serializers.internal.wire.Varints;
+import io.millrace.splits.internal.enumerator.EnumeratorState;
+import io.millrace.splits.internal.plan.PlanProgress;
+import io.millrace.splits.internal.plan.PlannedFile;
+import io.millrace.splits.internal.plan.ReadSpec;
+import io.millrace.splits.internal.plan.RowSplit;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Stores the settings, the plan's progress and the returned splits. A file stands once, with a row count for each row
+ * group and nothing for its columns. A change to the format of a split or a schema is a change to this one too.
+ */
+public final class EnumeratorStateSerializer extends VersionedSerializer<EnumeratorState> {
+    private final RowSplitSerializer splits = new RowSplitSerializer();
+
+    @Override
+    public int getVersion() {
+        return 1;
+    }
+
+    @Override
+    void write(DataOutput out, EnumeratorState state) throws IOException {
+        writeSpec(out, state.spec());
+        out.writeBoolean(state.progress() != null);
+        if (state.progress() != null) {
+            writeProgress(out, state.progress());
+        }
+        Varints.write(out, state.returned().size());
+        for (RowSplit split : state.returned()) {
+            splits.write(out, split);
+        }
+    }
+
+    @Override
+    EnumeratorState read(DataInput in) throws IOException {
+        ReadSpec spec = readSpec(in);
+        PlanProgress progress = in.readBoolean() ? readProgress(in) : null;
+        List<RowSplit> returned = new ArrayList<>();
+        for (int left = Varints.readInt(in); left > 0; left--) {
+            returned.add(splits.read(in));
+        }
+        return new EnumeratorState(spec, progress, returned);
+    }
+
+    private static void writeSpec(DataOutput out, ReadSpec spec) throws IOException {
+        Varints.write(out, spec.locations().size());
+        for (String location : spec.locations()) {
+            Varints.writeString(out, location);
+        }
+        SchemaCodec.write(out, spec.schema());
+        out.writeBoolean(spec.allColumns());
+        out.writeInt(spec.epochs());
+        out.writeBoolean(spec.seed() != null);
+        if (spec.seed() != null) {
+            out.writeLong(spec.seed());
+        }
+    }
+
+    private static ReadSpec readSpec(DataInput in) throws IOException {
+        List<String> locations = new ArrayList<>();
+        for (int left = Varints.readInt(in); left > 0; left--) {
+            locations.add(Varints.readString(in));
+        }
+        return new ReadSpec(
+                locations,
+                SchemaCodec.read(in),
+                in.readBoolean(),
+                in.readInt(),
+                in.readBoolean() ? in.readLong() : null);
+    }
+
+    private static void writeProgress(DataOutput out, PlanProgress progress) throws IOException {
+        Varints.write(out, progress.files().size());
+        DataFileCodec codec = new DataFileCodec();
+        for (PlannedFile file : progress.files()) {
+            codec.write(out, file.file());
+            Varints.write(out, file.firstGroup());
+            Varints.write(out, file.groupRows().length);
+            for (long rows : file.groupRows()) {
+                Varints.write(out, rows);
+            }
+        }
+        Varints.write(out, progress.groups());
+        Varints.write(out, progress.epoch());
+        Varints.write(out, progress.cursor());
+        Varints.write(out, progress.sequence());
+    }
+
+    private static PlanProgress readProgress(DataInput in) throws IOException {
+        List<PlannedFile> files = new ArrayList<>();
+        DataFileCodec codec = new DataFileCodec();
+        for (int left = Varints.readInt(in); left > 0; left--) {
+            PlannedFile file = new PlannedFile(codec.read(in), Varints.readInt(in), new long[Varints.readInt(in)]);
+            for (int i = 0; i < file.groupRows().length; i++) {
+                file.groupRows()[i] = Varints.readLong(in);
+            }
+            files.add(file);
+        }
+        return new PlanProgress(
+                files, Varints.readInt(in), Varints.readInt(in), Varints.readInt(in), Varints.readLong(in));
+    }
+}
