@@ -1,0 +1,145 @@
+package io.millrace.operators.internal.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.operators.internal.RowBuffer;
+import io.millrace.tensors.LastBatch;
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.TensorSchema;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+
+/** Cuts a stream into batches of an exact size, each of one epoch. It copies only a batch that spans two inputs. */
+public final class Batcher implements RowBuffer {
+    /** The rows of one epoch that wait for more. */
+    private static final class Pending {
+        private final Deque<TensorBatch> parts = new ArrayDeque<>();
+        private long rows;
+        private long since;
+    }
+
+    private final int size;
+    private final LastBatch lastBatch;
+    private final LongSupplier clock;
+    private final LongConsumer onDropped;
+    private final NavigableMap<Integer, Pending> pending = new TreeMap<>();
+    private final Padding padding = new Padding();
+    private int openEpoch;
+
+    /**
+     * Makes an empty batcher.
+     *
+     * @param clock dates the rows, for {@link #flushWaitingSince}
+     * @param onDropped is told how many rows {@link LastBatch#DROP} has left out
+     */
+    public Batcher(int size, LastBatch lastBatch, LongSupplier clock, LongConsumer onDropped) {
+        this.size = size;
+        this.lastBatch = lastBatch;
+        this.clock = clock;
+        this.onDropped = onDropped;
+    }
+
+    /** The schema of the batches made from one of this schema. */
+    public static TensorSchema outputSchema(TensorSchema input, LastBatch lastBatch) {
+        return lastBatch == LastBatch.PAD ? Padding.extend(input) : input;
+    }
+
+    @Override
+    public void add(TensorBatch batch, Consumer<TensorBatch> output) {
+        openEpoch = batch.openEpoch();
+        while (!pending.isEmpty() && pending.firstKey() < openEpoch) {
+            finish(pending.firstKey(), output);
+        }
+        restore(batch);
+        Pending rows = pending.get(batch.epoch());
+        if (rows != null && rows.rows >= size) {
+            emitWhole(rows, output);
+            rows.since = clock.getAsLong();
+            if (rows.rows == 0) {
+                pending.remove(batch.epoch());
+            }
+        }
+    }
+
+    @Override
+    public void flush(Consumer<TensorBatch> output) {
+        openEpoch = Integer.MAX_VALUE;
+        flushWaitingSince(Long.MAX_VALUE, output);
+    }
+
+    /** Emits the part-built batches whose oldest row came at or before this time. */
+    public void flushWaitingSince(long time, Consumer<TensorBatch> output) {
+        List<Integer> due = pending.entrySet().stream()
+                .filter(entry -> entry.getValue().since <= time)
+                .map(Map.Entry::getKey)
+                .toList();
+        due.forEach(epoch -> finish(epoch, output));
+    }
+
+    /** When the row that has waited longest came. */
+    public OptionalLong oldestArrival() {
+        return pending.values().stream().mapToLong(rows -> rows.since).min();
+    }
+
+    @Override
+    public List<TensorBatch> snapshot() {
+        return pending.values().stream().flatMap(rows -> rows.parts.stream()).toList();
+    }
+
+    @Override
+    public void restore(TensorBatch batch) {
+        if (batch.rowCount() > 0) {
+            Pending rows = pending.computeIfAbsent(batch.epoch(), epoch -> new Pending());
+            if (rows.rows == 0) {
+                rows.since = clock.getAsLong();
+            }
+            rows.parts.add(batch);
+            rows.rows += batch.rowCount();
+        }
+    }
+
+    private void finish(int epoch, Consumer<TensorBatch> output) {
+        Pending rows = requireNonNull(pending.remove(epoch));
+        // After scaling down, the leftovers of several subtasks may make whole batches.
+        emitWhole(rows, output);
+        if (rows.rows > 0 && lastBatch == LastBatch.DROP) {
+            onDropped.accept(rows.rows);
+        } else if (rows.rows > 0) {
+            emit(rows, (int) rows.rows, output);
+        }
+    }
+
+    private void emitWhole(Pending rows, Consumer<TensorBatch> output) {
+        while (rows.rows >= size) {
+            emit(rows, size, output);
+        }
+    }
+
+    private void emit(Pending rows, int count, Consumer<TensorBatch> output) {
+        List<TensorBatch> parts = new ArrayList<>(2);
+        for (int missing = count; missing > 0; ) {
+            TensorBatch part = rows.parts.remove();
+            int taken = Math.min(missing, part.rowCount());
+            if (taken < part.rowCount()) {
+                rows.parts.addFirst(part.slice(taken, part.rowCount() - taken));
+            }
+            parts.add(part.slice(0, taken));
+            missing -= taken;
+        }
+        rows.rows -= count;
+        TensorBatch batch = TensorBatch.concat(parts);
+        if (lastBatch == LastBatch.PAD) {
+            batch = padding.pad(batch, size);
+        }
+        output.accept(batch.withEpoch(batch.epoch(), Math.min(openEpoch, batch.epoch())));
+    }
+}

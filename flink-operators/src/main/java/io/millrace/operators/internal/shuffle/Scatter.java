@@ -1,0 +1,80 @@
+package io.millrace.operators.internal.shuffle;
+
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.internal.gather.BatchGather;
+import io.millrace.tensors.internal.gather.Picks;
+import io.millrace.tensors.internal.random.SeededRandom;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple4;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Deals each batch's rows out at random, one part for each subtask. Flink's round-robin exchange then gives every
+ * receiver one part, and unlike a custom partitioner it works with unaligned checkpoints.
+ *
+ * <p>A part is (sender, number of senders, the sender's open epoch, rows), from which {@link Receive} learns when an
+ * epoch has ended everywhere.
+ */
+public final class Scatter extends AbstractStreamOperator<Tuple4<Integer, Integer, Integer, TensorBatch>>
+        implements OneInputStreamOperator<TensorBatch, Tuple4<Integer, Integer, Integer, TensorBatch>>,
+                BoundedOneInput {
+    private static final long serialVersionUID = 1L;
+
+    private final TypeInformation<TensorBatch> type;
+    private final long seed;
+    private transient SeededRandom random;
+    private transient int subtask;
+    private transient int subtasks;
+
+    public Scatter(TypeInformation<TensorBatch> type, long seed) {
+        this.type = type;
+        this.seed = seed;
+    }
+
+    public TypeInformation<Tuple4<Integer, Integer, Integer, TensorBatch>> outputType() {
+        return Types.TUPLE(Types.INT, Types.INT, Types.INT, type);
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+        subtasks = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+        // No epoch is -1, so this sequence differs from every one that a shuffle buffer draws.
+        random = new SeededRandom(seed, -1, subtask);
+    }
+
+    @Override
+    public void processElement(StreamRecord<TensorBatch> element) {
+        TensorBatch batch = element.getValue();
+        RowPermutation order = RowPermutation.of(List.of(batch), random);
+        long rows = batch.rowCount();
+        // The offset decides who gets the rows that do not divide evenly.
+        int offset = random.nextInt(subtasks);
+        List<Picks> parts = new ArrayList<>();
+        for (int i = 0; i < subtasks; i++) {
+            parts.add(
+                    order.range((int) ((i * rows + offset) / subtasks), (int) (((i + 1) * rows + offset) / subtasks)));
+        }
+        BatchGather.consume(new ArrayList<>(List.of(batch)), parts).forEach(part -> send(batch.openEpoch(), part));
+    }
+
+    @Override
+    public void endInput() {
+        TensorBatch empty = type.createSerializer(getExecutionConfig().getSerializerConfig())
+                .createInstance();
+        for (int i = 0; i < subtasks; i++) {
+            send(Integer.MAX_VALUE, empty);
+        }
+    }
+
+    private void send(int openEpoch, TensorBatch rows) {
+        output.collect(new StreamRecord<>(Tuple4.of(subtask, subtasks, openEpoch, rows)));
+    }
+}
