@@ -11,8 +11,11 @@ import io.millrace.tensors.TensorField;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.ColumnData;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
@@ -29,9 +32,15 @@ public final class ArrowBridge {
 
     /** The Arrow schema of such batches. Every field is nullable, but for a map's entries and keys. */
     public static Schema toArrow(TensorSchema schema) {
-        return new Schema(schema.fields().stream()
-                .map(field -> FieldWriter.field(field.name(), field.type()))
-                .toList());
+        List<Field> fields = new ArrayList<>();
+        for (TensorField field : schema.fields()) {
+            try {
+                fields.add(FieldWriter.field(field.name(), field.type()));
+            } catch (IllegalArgumentException e) {
+                throw inColumn(field, e);
+            }
+        }
+        return new Schema(fields);
     }
 
     /**

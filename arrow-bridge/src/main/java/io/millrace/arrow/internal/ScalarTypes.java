@@ -26,6 +26,9 @@ final class ScalarTypes {
         } else if (type instanceof TimestampType timestamp) {
             return new ArrowType.Timestamp(unit(timestamp.resolution()), timestamp.zone());
         } else if (type instanceof FixedBinaryType binary) {
+            if (binary.width() == 0) {
+                throw new IllegalArgumentException("arrow-vector cannot hold " + binary + "; leave the column out");
+            }
             return new ArrowType.FixedSizeBinary(binary.width());
         }
         return switch ((ScalarType) type) {
