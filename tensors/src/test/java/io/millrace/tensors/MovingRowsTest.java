@@ -1,0 +1,81 @@
+package io.millrace.tensors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Checks slice, take and concat, in any sequence, against the same moves on plain lists. */
+class MovingRowsTest {
+    private record Pair(TensorBatch batch, List<List<Object>> model) {}
+
+    @Test
+    void slicesTakesAndJoinsMoveRowsAsListsDo() {
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed * 7919L);
+            RandomRows rows = new RandomRows(random);
+            TensorSchema schema = rows.schema();
+            List<Pair> pool = new ArrayList<>();
+            for (double nullShare : new double[] {0, 0.1, 0.6}) {
+                List<List<Object>> model = Stream.generate(() -> rows.row(schema, nullShare))
+                        .limit(random.nextInt(90))
+                        .toList();
+                pool.add(new Pair(build(schema, model), model));
+            }
+            for (int step = 0; step < 10; step++) {
+                Pair moved = move(pool, random);
+                TensorBatch rebuilt = build(schema, moved.model());
+
+                assertThat(rowsOf(moved.batch()))
+                        .as("seed %d, step %d, %s", seed, step, schema)
+                        .isEqualTo(moved.model());
+                assertThat(moved.batch())
+                        .as("seed %d, step %d", seed, step)
+                        .isEqualTo(rebuilt)
+                        .hasSameHashCodeAs(rebuilt);
+                pool.add(moved);
+            }
+        }
+    }
+
+    private static Pair move(List<Pair> pool, Random random) {
+        Pair source = pool.get(random.nextInt(pool.size()));
+        int size = source.model().size();
+        int kind = random.nextInt(3);
+        if (kind == 0) {
+            int from = random.nextInt(size + 1);
+            int count = random.nextInt(size - from + 1);
+            return new Pair(source.batch().slice(from, count), source.model().subList(from, from + count));
+        } else if (kind == 1) {
+            int[] rows = size == 0
+                    ? new int[0]
+                    : random.ints(random.nextInt(90), 0, size).toArray();
+            return new Pair(
+                    source.batch().take(rows),
+                    Arrays.stream(rows).mapToObj(source.model()::get).toList());
+        }
+        List<Pair> parts = random.ints(1 + random.nextInt(3), 0, pool.size())
+                .mapToObj(pool::get)
+                .toList();
+        return new Pair(
+                TensorBatch.concat(parts.stream().map(Pair::batch).toList()),
+                parts.stream().flatMap(part -> part.model().stream()).toList());
+    }
+
+    private static TensorBatch build(TensorSchema schema, List<List<Object>> rows) {
+        TensorBatchBuilder builder = TensorBatch.builder(schema);
+        rows.forEach(row -> builder.addRow(row.toArray()));
+        return builder.build();
+    }
+
+    private static List<List<Object>> rowsOf(TensorBatch batch) {
+        List<String> names = batch.schema().names();
+        List<List<Object>> rows = new ArrayList<>();
+        batch.forEach(record -> rows.add(names.stream().map(record::get).toList()));
+        return rows;
+    }
+}
