@@ -170,6 +170,12 @@ class TensorBatchBuilderTest {
         assertThat(Samples.values(second.column("x"))).containsExactly(List.of(9, 2));
     }
 
+    @Test
+    void aLargeFloatBecomesExactlyTheIntegerThatItIs() {
+        assertThat(Samples.column(INT32, 0x1p30f).get(0)).isEqualTo(1 << 30);
+        assertThat(Samples.column(INT64, 0x1p60).get(0)).isEqualTo(1L << 60);
+    }
+
     private static Arguments same(ColumnType type, Object value) {
         return arguments(type, value, value);
     }

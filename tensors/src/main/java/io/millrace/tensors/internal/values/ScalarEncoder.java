@@ -107,6 +107,10 @@ public final class ScalarEncoder {
             return BigDecimal.valueOf(((Number) value).longValue());
         }
         require(value instanceof Number, type, value);
+        if ((value instanceof Float || value instanceof Double) && !(type instanceof DecimalType)) {
+            // A float's text is rounded: 2^30 prints as 1.07374182E9.
+            return new BigDecimal(((Number) value).doubleValue());
+        }
         return new BigDecimal(value.toString());
     }
 
