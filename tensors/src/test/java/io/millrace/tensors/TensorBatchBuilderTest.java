@@ -176,6 +176,13 @@ class TensorBatchBuilderTest {
         assertThat(Samples.column(INT64, 0x1p60).get(0)).isEqualTo(1L << 60);
     }
 
+    @Test
+    void nestedByteArraysAreTheBitsOfAUint8Tensor() {
+        Column image = Samples.column(TensorType.of(UINT8, 1, 2), (Object) new byte[][] {{-1, 1}});
+
+        assertThat(image.get(0)).isEqualTo(List.of(List.of(255, 1)));
+    }
+
     private static Arguments same(ColumnType type, Object value) {
         return arguments(type, value, value);
     }

@@ -1,6 +1,7 @@
 package io.millrace.tensors.internal.values;
 
 import io.millrace.tensors.ColumnType;
+import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.StructType;
 import io.millrace.tensors.TensorField;
 import io.millrace.tensors.TensorType;
@@ -13,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes apart the Java objects that users give for lists, maps, structs and tensors. */
@@ -95,6 +97,11 @@ final class NestedValues {
                 values.add(item);
             } else if (item == null) {
                 throw new IllegalArgumentException("a null inner list does not fit " + type);
+            } else if (item instanceof byte[] bytes && type.element() == ScalarType.UINT8) {
+                List<Integer> unsigned = IntStream.range(0, bytes.length)
+                        .mapToObj(i -> bytes[i] & 0xFF)
+                        .toList();
+                collect(type, unsigned, shape, axis + 1, values);
             } else {
                 collect(type, sequence(type, item), shape, axis + 1, values);
             }
