@@ -83,6 +83,13 @@ class TensorBatchTest {
         }
     }
 
+    @Test
+    void tooManyShortStringsAreRefusedBeforeTheirOffsetsAreAllocated() {
+        TensorBatch batch = Samples.batch(new ListType(STRING), Collections.nCopies(MEBI / 4, "word"));
+
+        assertTooLarge(() -> batch.take(new int[2048]));
+    }
+
     private static void assertTooLarge(Runnable gather) {
         assertThatIllegalArgumentException()
                 .isThrownBy(gather::run)

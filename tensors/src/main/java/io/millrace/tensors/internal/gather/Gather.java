@@ -51,7 +51,7 @@ public final class Gather {
             values[i] = ((BytesData) sources[i]).values();
             offsets[i] = ((BytesData) sources[i]).offsets();
         }
-        int[] gathered = new int[picks.rows() + 1];
+        int[] gathered = newOffsets(sources, offsets, picks);
         Picks ranges = spans(sources, offsets, picks, gathered);
         int[] which = ranges.sources();
         int[] starts = ranges.starts();
@@ -68,10 +68,24 @@ public final class Gather {
     private static ListData lists(ColumnData[] sources, Picks picks, byte @Nullable [] validity) {
         int[][] offsets = new int[sources.length][];
         Arrays.setAll(offsets, i -> ((ListData) sources[i]).offsets());
-        int[] gathered = new int[picks.rows() + 1];
+        int[] gathered = newOffsets(sources, offsets, picks);
         Picks ranges = spans(sources, offsets, picks, gathered);
         ColumnData child = column(children(sources, source -> ((ListData) source).child()), ranges);
         return new ListData(gathered, child, validity, 0, picks.rows());
+    }
+
+    /** Room for the picked rows' offsets. A few runs can stand for so many rows that the limit must be checked first. */
+    private static int[] newOffsets(ColumnData[] sources, int[][] offsets, Picks picks) {
+        if (picks.lengths() != null) {
+            long total = 0;
+            for (int i = picks.from(); i < picks.to(); i++) {
+                int source = picks.sources()[i];
+                int row = sources[source].offset() + picks.starts()[i];
+                total += offsets[source][row + picks.length(i)] - offsets[source][row];
+            }
+            Bytes.arrayLength(total);
+        }
+        return new int[picks.rows() + 1];
     }
 
     /** Fills in the picked rows' new offsets, and returns the ranges that those rows cover one level down. */
