@@ -129,6 +129,13 @@ class ColumnTest {
                 .withMessage("Column 'x' is int32, which has no elements");
     }
 
+    @Test
+    void aTimestampBeyondJavasCalendarNamesTheColumnAndRow() {
+        Column column = Samples.column(new TimestampType(TimeResolution.SECONDS, null), Long.MAX_VALUE);
+
+        assertRefused(() -> column.get(0), "9223372036854775807 s is beyond");
+    }
+
     private static void assertRefused(Runnable getter, String cause) {
         assertThatIllegalArgumentException()
                 .isThrownBy(getter::run)

@@ -16,6 +16,7 @@ import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedData;
 import io.millrace.tensors.internal.layout.Layouts;
 import io.millrace.tensors.internal.layout.StructData;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -44,8 +45,7 @@ public final class JavaValues {
         } else if (type instanceof TimeType time) {
             return time(time, Scalars.asLong(type, data, row));
         } else if (type instanceof TimestampType timestamp) {
-            Instant instant = instant(timestamp.resolution(), Scalars.asLong(type, data, row));
-            return timestamp.zone() == null ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : instant;
+            return timestamp(timestamp, Scalars.asLong(type, data, row));
         } else if (type instanceof ListType list) {
             return all(list.element(), Layouts.elements(data, row));
         } else if (type instanceof TensorType tensor) {
@@ -84,6 +84,16 @@ public final class JavaValues {
                     ticks + " " + type.resolution() + " is not a time of day; use getLong()");
         }
         return LocalTime.ofNanoOfDay(ticks * (1_000_000_000 / perSecond));
+    }
+
+    private static Object timestamp(TimestampType type, long ticks) {
+        try {
+            Instant instant = instant(type.resolution(), ticks);
+            return type.zone() == null ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : instant;
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    ticks + " " + type.resolution() + " is beyond Java's calendar; use getLong()", e);
+        }
     }
 
     private static Instant instant(TimeResolution resolution, long ticks) {
