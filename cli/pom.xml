@@ -38,6 +38,12 @@
       <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- The demo writes with parquet-java, whose signatures name Hadoop's types. Nothing loads them. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -51,11 +57,6 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-serializers</artifactId>
       <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -13,7 +13,7 @@ import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes row ranges one after another, with one file open at a time and one set of buffers for all. */
-final class RangeDecoder implements AutoCloseable {
+public final class RangeDecoder implements AutoCloseable {
     private record Open(DataFile planned, int rowGroup, InputFile file, RowGroupReader reader) {}
 
     private final FooterCache footers;
@@ -22,14 +22,14 @@ final class RangeDecoder implements AutoCloseable {
     private final Decompressor decompressor = new Decompressor();
     private @Nullable Open open;
 
-    RangeDecoder(TensorSchema schema, long memoryLimit, ReadCounters counters) {
+    public RangeDecoder(TensorSchema schema, long memoryLimit, ReadCounters counters) {
         this.counters = counters;
         footers = new FooterCache(schema, memoryLimit);
         memory = new ReaderMemory(memoryLimit);
     }
 
     /** The first rows of the range. A range that goes on where the last call stopped costs nothing to begin. */
-    TensorBatch read(RowRange range, int epoch) {
+    public TensorBatch read(RowRange range, int epoch) {
         RowGroupReader reader = readerFor(range);
         if (reader.position() < range.from()) {
             reader.skipTo(range.from());

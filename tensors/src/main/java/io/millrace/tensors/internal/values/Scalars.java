@@ -107,7 +107,7 @@ public final class Scalars {
     }
 
     /** A value of up to 8 bytes, extended by its sign unless the type is unsigned. */
-    static long bits(ColumnType type, FixedData data, int row) {
+    public static long bits(ColumnType type, FixedData data, int row) {
         int at = data.position(row);
         long value = switch (data.width()) {
             case 1 -> data.values()[at];
@@ -126,7 +126,7 @@ public final class Scalars {
         return type == ScalarType.FLOAT32 || type == ScalarType.FLOAT64 || type == ScalarType.FLOAT16;
     }
 
-    static boolean isInteger(ColumnType type) {
+    public static boolean isInteger(ColumnType type) {
         return type == ScalarType.INT64
                 || type == ScalarType.INT32
                 || type == ScalarType.INT16

@@ -1,0 +1,112 @@
+# shellcheck shell=bash
+# Builds a module if it is out of date, and starts a JVM on it that is sized for the job. Sourced by bin/millrace and
+# by the benchmark's baseline, so that both get the same JVM.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+
+fail() {
+  echo "millrace: $*" >&2
+  exit 1
+}
+
+find_java() {
+  java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+  command -v "$java" >/dev/null || fail "Java 17 or later is needed, and $java was not found. Install a JDK, or set JAVA_HOME."
+}
+
+# The stamp holds the checkout's path, since the class path that Maven writes is absolute.
+is_built() {
+  local stamp=$root/$1/target/launcher.stamp
+  [[ -f $stamp && $(<"$stamp") == "$root" ]] &&
+    [[ -z $(find "$root/pom.xml" "$root"/*/pom.xml "$root"/*/src/main -newer "$stamp" -print -quit) ]]
+}
+
+build() {
+  local module=$1 lock=$root/.build/lock log=$root/.build/$1.log
+  is_built "$module" && return
+  command -v mvn >/dev/null || fail "Maven 3.8 or later is needed to build Millrace, and mvn was not found."
+  mkdir -p "$root/.build"
+  # Commands that start together share one build. The link names its owner, so a dead one's lock can be taken over.
+  until ln -s $$ "$lock" 2>/dev/null; do
+    if kill -0 "$(readlink "$lock")" 2>/dev/null; then sleep 1; else rm -f "$lock"; fi
+  done
+  if ! is_built "$module"; then
+    echo "Building Millrace. The first build downloads its libraries, and takes a few minutes." >&2
+    if ! (cd "$root" && mvn -B -q -DskipTests -pl "$module" -am package) </dev/null >"$log" 2>&1; then
+      rm -f "$lock"
+      tail -n 20 "$log" >&2
+      fail "The build failed. It needs JDK 17 or later; its whole log is $log."
+    fi
+    printf %s "$root" >"$root/$module/target/launcher.stamp"
+  fi
+  rm -f "$lock"
+}
+
+# The memory that this process may use, in MB: the machine's, or its container's if that is less.
+machine_mb() {
+  local mb file limit
+  if [[ -r /proc/meminfo ]]; then
+    mb=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
+  else
+    mb=$(($(sysctl -n hw.memsize) >> 20))
+  fi
+  for file in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes; do
+    if [[ -r $file ]] && limit=$(<"$file") && [[ $limit =~ ^[0-9]{1,18}$ ]] && ((limit >> 20 < mb)); then
+      mb=$((limit >> 20))
+    fi
+  done
+  echo "$mb"
+}
+
+# The heap in MB: room for each reader's pages and, several times over, for its shuffle buffer. The command line
+# itself checks the options, so whatever is not understood here is left at its default.
+heap_mb() {
+  local readers shuffle=64 previous='' argument most
+  readers=$(getconf _NPROCESSORS_ONLN)
+  ((readers <= 8)) || readers=8
+  shopt -s nocasematch
+  for argument in "$@"; do
+    [[ $argument == --*=* ]] || argument=$previous=$argument
+    if [[ $argument =~ ^--parallelism=([1-9][0-9]{0,4})$ ]]; then
+      readers=${BASH_REMATCH[1]}
+    elif [[ $argument =~ ^--shuffle-memory=([1-9][0-9]{0,6})\ *m ]]; then
+      shuffle=${BASH_REMATCH[1]}
+    elif [[ $argument =~ ^--shuffle-memory=([1-9][0-9]{0,6})\ *g ]]; then
+      shuffle=$((BASH_REMATCH[1] * 1024))
+    fi
+    previous=${argument##*=}
+  done
+  local wanted=$((2048 + readers * (320 + 3 * shuffle)))
+  most=$(($(machine_mb) * 3 / 5))
+  echo $((wanted < most ? wanted : most))
+}
+
+# launch MODULE MAIN_CLASS [ARGUMENT ...]
+launch() {
+  local module=$1 main=$2 heap user=() jar
+  shift 2
+  find_java
+  build "$module"
+
+  # Standard output is for data, and the JVM would write its warnings there.
+  local options=(-Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr -XX:-UsePerfData
+    --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
+    --add-opens=java.base/java.lang=ALL-UNNAMED)
+  read -ra user <<<"${MILLRACE_JAVA_OPTS:-}"
+  if [[ ! ${MILLRACE_JAVA_OPTS:-} =~ -Xm[sx]|RAMPercentage|HeapSize ]]; then
+    # A heap that is left to grow costs a third of the rate.
+    heap=$(heap_mb "$@")
+    options+=("-Xms${heap}m" "-Xmx${heap}m")
+  fi
+  [[ "${MILLRACE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" =~ \+Use[A-Za-z0-9]*GC ]] || options+=(-XX:+UseParallelGC)
+  if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    options+=(-XX:+UseTransparentHugePages)
+  fi
+  [[ -t 1 ]] && options+=(-Dmillrace.terminal.out=true)
+  [[ -t 2 ]] && options+=(-Dmillrace.terminal.err=true)
+  # Java 17 takes the encoding of file names from the locale, and in the C locale it cannot open "données".
+  [[ $OSTYPE != linux* || $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
+
+  jar=("$root/$module"/target/millrace-"$module"-*.jar)
+  exec "$java" "${options[@]}" ${user[@]+"${user[@]}"} -cp "${jar[0]}:$(<"$root/$module/target/classpath.txt")" "$main" "$@"
+}

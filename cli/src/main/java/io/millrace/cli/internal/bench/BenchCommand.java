@@ -1,0 +1,133 @@
+package io.millrace.cli.internal.bench;
+
+import io.millrace.cli.internal.inspect.DatasetLayout;
+import io.millrace.cli.internal.job.EmbeddedFlink;
+import io.millrace.cli.internal.job.LocalSink;
+import io.millrace.cli.internal.job.ReadJob;
+import io.millrace.cli.internal.options.ReadCommand;
+import io.millrace.cli.internal.terminal.ProgressBar;
+import io.millrace.cli.internal.terminal.Terminal;
+import io.millrace.source.internal.ReadOptions;
+import io.millrace.tensors.LastBatch;
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.internal.text.Sizes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs the job several times on one cluster, into a sink that only counts. */
+@Command(name = "bench", description = "Measures the rate of reading, and says what limits it.")
+public final class BenchCommand extends ReadCommand {
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "DATASET", description = "Files, folders or globs.")
+    List<String> paths = new ArrayList<>();
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    boolean json;
+
+    @Option(
+            names = "--passes",
+            paramLabel = "N",
+            description = "The passes that are measured, after one that warms up. Default: 5.")
+    int warmPasses = 5;
+
+    public BenchCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    protected void run(Configuration options) throws Exception {
+        ReadJob job = ReadJob.of(paths, options);
+        if (warmPasses < 1) {
+            throw new IllegalArgumentException("--passes is " + warmPasses + ", and must be at least 1.");
+        } else if (job.isEndless()) {
+            throw new IllegalArgumentException("A pass of endless epochs cannot be measured. Give --epochs a number.");
+        }
+        DatasetLayout layout = DatasetLayout.scan(job);
+        long rows = layout.sum(DatasetLayout.Group::rows) * job.spec().epochs();
+        List<Tally.Pass> passes = new ArrayList<>();
+        try (EmbeddedFlink flink = new EmbeddedFlink(job.parallelism(), ReaderMetricsReporter.settings())) {
+            passes.add(measure(flink, job, "warm-up", rows));
+            ReaderMetricsReporter.drain();
+            for (int pass = 1; pass <= warmPasses; pass++) {
+                passes.add(measure(flink, job, "pass " + pass + " of " + warmPasses, rows));
+            }
+        }
+        report(job, layout, passes, ReaderMetricsReporter.drain(), rows);
+    }
+
+    private Tally.Pass measure(EmbeddedFlink flink, ReadJob job, String label, long rows) {
+        try (ProgressBar progress = new ProgressBar(terminal, label, rows)) {
+            BatchTally tally = new BatchTally(job, progress);
+            try (LocalSink<TensorBatch> sink = new LocalSink<>(tally)) {
+                StreamExecutionEnvironment env = flink.newEnvironment();
+                job.stream(env).sinkTo(sink);
+                flink.submit(env).join();
+            }
+            return tally.pass();
+        }
+    }
+
+    private void report(ReadJob job, DatasetLayout layout, List<Tally.Pass> passes, TimeSpent time, long storedRows)
+            throws IOException {
+        // Which rows are dropped depends on which subtask read which row group.
+        boolean drops = job.options().get(ReadOptions.LAST_BATCH) == LastBatch.DROP;
+        long rate = Tally.warmRate(passes, !drops);
+        Tally.Pass cold = passes.get(0);
+        long bytes = time.bytes() / warmPasses;
+        String verdict =
+                time.verdict(job.parallelism(), Runtime.getRuntime().availableProcessors(), layout, job.shuffles());
+        boolean hasId = BatchTally.hasId(job.spec().schema());
+        if (json) {
+            Map<String, Object> report = new LinkedHashMap<>();
+            report.put("rows", cold.rows());
+            if (drops) {
+                report.put("rows_dropped", storedRows - cold.rows());
+            }
+            if (hasId) {
+                report.put("id_sum", cold.idSum());
+            }
+            report.put("rows_per_second", rate);
+            report.put("cold_rows_per_second", cold.rowsPerSecond());
+            report.put(
+                    "passes",
+                    passes.stream().skip(1).map(Tally.Pass::rowsPerSecond).toList());
+            report.put("bytes_read", bytes);
+            report.put(
+                    "time_shares",
+                    new TreeMap<>(Map.of(
+                            "storage",
+                            time.share(time.storage()),
+                            "decoding",
+                            time.share(time.decoding()),
+                            "consumer",
+                            time.share(time.consumer()))));
+            report.put("limit", time.limit());
+            report.put("advice", verdict);
+            terminal.printJson(report);
+            return;
+        }
+        terminal.print(
+                "Rate     %,d rows a second (median of %d passes; the cold first pass: %,d)",
+                rate, warmPasses, cold.rowsPerSecond());
+        terminal.print(
+                "A pass   %,d rows%s, %s read%s",
+                cold.rows(),
+                drops ? " (" + (storedRows - cold.rows()) + " dropped)" : "",
+                Sizes.format(bytes),
+                hasId ? ", id sum " + cold.idSum() : "");
+        terminal.print(
+                "Readers  %.0f%% storage, %.0f%% decoding, %.0f%% waiting for the consumer",
+                100 * time.share(time.storage()), 100 * time.share(time.decoding()), 100 * time.share(time.consumer()));
+        terminal.print(verdict);
+    }
+}

@@ -1,0 +1,64 @@
+package io.millrace.cli.internal.bench;
+
+import io.millrace.cli.internal.job.LocalSink;
+import io.millrace.serializers.DatasetException;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * Counts one pass: its rows, the sum of its ids, and the time from the first subtask's start to the last one's end.
+ * Submitting and deploying the job lie outside that.
+ */
+public abstract class Tally<T> implements LocalSink.Receiver<T> {
+    /** What a pass did. */
+    public record Pass(long rows, long idSum, double seconds) {
+        public long rowsPerSecond() {
+            return Math.round(rows / seconds);
+        }
+    }
+
+    private final LongAdder rows = new LongAdder();
+    private final LongAdder idSum = new LongAdder();
+    private boolean started;
+    private long start;
+    private long end;
+
+    /** The median rate of the passes after the first, which warms up. All must have seen the same rows. */
+    public static long warmRate(List<Pass> passes, boolean exact) {
+        for (Pass pass : passes) {
+            if (exact
+                    && (pass.rows() != passes.get(0).rows()
+                            || pass.idSum() != passes.get(0).idSum())) {
+                throw new DatasetException(
+                        "Two passes saw different rows, so the dataset changed while it was measured: " + passes.get(0)
+                                + " and " + pass);
+            }
+        }
+        long[] rates =
+                passes.stream().skip(1).mapToLong(Pass::rowsPerSecond).sorted().toArray();
+        return (rates[(rates.length - 1) / 2] + rates[rates.length / 2]) / 2;
+    }
+
+    protected final void count(long rowCount, long ids) {
+        rows.add(rowCount);
+        idSum.add(ids);
+    }
+
+    @Override
+    public final synchronized void subtaskStarted() {
+        if (!started) {
+            started = true;
+            start = System.nanoTime();
+        }
+    }
+
+    @Override
+    public final synchronized void subtaskFinished() {
+        end = System.nanoTime();
+    }
+
+    /** Once the job has ended. */
+    public final synchronized Pass pass() {
+        return new Pass(rows.sum(), idSum.sum(), (end - start) / 1e9);
+    }
+}

@@ -1,0 +1,110 @@
+package io.millrace.cli.internal.export;
+
+import io.millrace.cli.internal.job.EmbeddedFlink;
+import io.millrace.cli.internal.job.LocalSink;
+import io.millrace.cli.internal.job.ReadJob;
+import io.millrace.cli.internal.job.SingleStream;
+import io.millrace.cli.internal.options.ReadCommand;
+import io.millrace.cli.internal.terminal.ProgressBar;
+import io.millrace.cli.internal.terminal.Terminal;
+import io.millrace.serializers.TensorTypes;
+import io.millrace.source.internal.BatchEmitter;
+import io.millrace.source.internal.DatasetSource;
+import io.millrace.tensors.TensorBatch;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple3;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Decodes in parallel on Flink, and writes one stream whose order does not depend on that. */
+@Command(
+        name = "export",
+        customSynopsis = "millrace export [OPTIONS] DATASET... OUT",
+        description = "Writes the batches as an Arrow IPC stream, in the same order at any parallelism.")
+public final class ExportCommand extends ReadCommand {
+    /** How far the readers of later splits may run ahead. */
+    private static final long LOOK_AHEAD_BYTES = 64 << 20;
+
+    private final Terminal terminal;
+
+    @Parameters(
+            arity = "2..*",
+            paramLabel = "DATASET... OUT",
+            hideParamSyntax = true,
+            description = "Files, folders or globs, and then the file to write, or - for standard output.")
+    List<String> arguments = new ArrayList<>();
+
+    public ExportCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    protected void run(Configuration options) throws Exception {
+        String out = arguments.get(arguments.size() - 1);
+        ReadJob job = ReadJob.of(arguments.subList(0, arguments.size() - 1), options);
+        if (out.equals("-")) {
+            if (terminal.dataIsScreen()) {
+                throw new IllegalArgumentException(
+                        "An Arrow stream is binary. Pipe it or name a file; 'millrace head' shows rows.");
+            }
+            terminal.messages().println(export(job, terminal.data()));
+        } else if (job.isEndless()) {
+            throw new IllegalArgumentException(
+                    "Endless epochs would never finish " + out + ". Export them to - and pipe that.");
+        } else {
+            try (OutputFile file = new OutputFile(Path.of(out))) {
+                String summary = export(job, file.stream());
+                file.commit();
+                terminal.messages().println(summary);
+            }
+        }
+    }
+
+    private String export(ReadJob job, OutputStream target) throws Exception {
+        InOrderQueue queue =
+                new InOrderQueue(Math.min(LOOK_AHEAD_BYTES, Runtime.getRuntime().maxMemory() / 16));
+        try (ProgressBar progress = new ProgressBar(terminal, "export", job.countRows());
+                ArrowOutput output = new ArrowOutput(job.outputSchema(), target);
+                LocalSink<Tuple3<Long, Boolean, TensorBatch>> sink = new LocalSink<>(queue);
+                EmbeddedFlink flink = new EmbeddedFlink(job.parallelism(), new Configuration())) {
+            StreamExecutionEnvironment env = flink.newEnvironment();
+            BatchEmitter<Tuple3<Long, Boolean, TensorBatch>> withPlace = (batch, split, records) ->
+                    records.collect(Tuple3.of(split.sequence(), split.currentRange() == null, batch));
+            env.fromSource(
+                            new DatasetSource<>(job.spec(), job.options(), withPlace),
+                            WatermarkStrategy.noWatermarks(),
+                            "Millrace",
+                            Types.TUPLE(
+                                    Types.LONG,
+                                    Types.BOOLEAN,
+                                    TensorTypes.batches(job.spec().schema())))
+                    .sinkTo(sink);
+            CompletableFuture<?> running = flink.submit(env).whenComplete((result, failure) -> queue.end(failure));
+            SingleStream stream = new SingleStream(job, output::write);
+            try {
+                for (TensorBatch batch = queue.take(); batch != null; batch = queue.take()) {
+                    stream.add(batch);
+                    progress.advance(batch.rowCount());
+                }
+            } finally {
+                queue.end(null);
+            }
+            running.join();
+            long dropped = stream.finish();
+            output.finish();
+            return String.format(Locale.ROOT, "Wrote %,d rows in %,d batches.", output.rows(), output.batches())
+                    + (dropped == 0
+                            ? ""
+                            : String.format(Locale.ROOT, " Dropped %,d rows that did not fill a batch.", dropped));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.millrace.cli.internal.inspect;
+
+import io.millrace.cli.internal.job.ReadJob;
+import io.millrace.cli.internal.job.SingleStream;
+import io.millrace.cli.internal.options.ReadCommand;
+import io.millrace.cli.internal.terminal.Terminal;
+import io.millrace.serializers.internal.io.ReadCounters;
+import io.millrace.source.internal.ReadOptions;
+import io.millrace.source.internal.reader.RangeDecoder;
+import io.millrace.splits.internal.plan.EpochPlan;
+import io.millrace.splits.internal.plan.PlanProgress;
+import io.millrace.splits.internal.plan.RowRange;
+import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.tensors.TensorBatch;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Shows the rows that {@code export} would begin with. It needs one reader, and so no Flink cluster. */
+@Command(name = "head", description = "Shows the first rows as a table.")
+public final class HeadCommand extends ReadCommand {
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "DATASET", description = "Files, folders or globs.")
+    List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = {"-n", "--rows"},
+            paramLabel = "N",
+            description = "The rows to show. Default: 10.")
+    int rows = 10;
+
+    public HeadCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    protected void run(Configuration options) {
+        if (rows < 0) {
+            throw new IllegalArgumentException("--rows is " + rows + ", and must be at least 0.");
+        }
+        if (!options.contains(ReadOptions.BATCH_SIZE)
+                && !options.contains(ReadOptions.LAST_BATCH)
+                && !options.get(ReadOptions.SHUFFLE)) {
+            // The order is the same, and a whole batch of large rows need not be read for a few.
+            options.set(ReadOptions.BATCH_SIZE, Math.max(1, rows));
+        }
+        ReadJob job = ReadJob.of(paths, options);
+        List<List<String>> table = new ArrayList<>(List.of(job.outputSchema().names()));
+        SingleStream stream = new SingleStream(job, batch -> {
+            for (int row = 0; row < batch.rowCount() && table.size() <= rows; row++) {
+                table.add(Cells.of(batch, row));
+            }
+        });
+        EpochPlan plan = new EpochPlan(job.spec(), PlanProgress.start(job.plan()));
+        try (RangeDecoder decoder =
+                new RangeDecoder(job.spec().schema(), ReadOptions.readerMemory(options), new ReadCounters())) {
+            RowSplit split = plan.next();
+            while (split != null && table.size() <= rows) {
+                RowRange range = split.currentRange();
+                if (range == null) {
+                    split = plan.next();
+                } else {
+                    TensorBatch batch = decoder.read(range, split.epoch());
+                    stream.add(batch);
+                    split = split.at(split.position() + batch.rowCount());
+                }
+            }
+        }
+        stream.finish();
+        terminal.printTable(table);
+    }
+}

@@ -1,0 +1,78 @@
+package io.millrace.cli.internal.job;
+
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.runtime.client.JobExecutionException;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** A Flink cluster inside this JVM, on loopback, that never restarts a job. */
+public final class EmbeddedFlink implements AutoCloseable {
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final Configuration config;
+    private final ScratchFolder scratch;
+    private final MiniCluster cluster;
+
+    /** Starts a cluster with a slot for each parallel subtask, and any further settings. */
+    public EmbeddedFlink(int parallelism, Configuration settings) throws Exception {
+        scratch = new ScratchFolder();
+        config = new Configuration(settings)
+                .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+                .set(CoreOptions.TMP_DIRS, scratch.path().toString())
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+                .set(PipelineOptions.GENERIC_TYPES, false)
+                .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+                .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+                .set(RestOptions.ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_PORT, "0")
+                .set(WebOptions.TMP_DIR, scratch.path().toString())
+                .set(WebOptions.SUBMIT_ENABLE, false);
+        cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(config)
+                .setCommonBindAddress(LOOPBACK)
+                .setNumTaskManagers(1)
+                .setNumSlotsPerTaskManager(parallelism)
+                .build());
+        cluster.start();
+    }
+
+    public StreamExecutionEnvironment newEnvironment() {
+        return new StreamExecutionEnvironment(config);
+    }
+
+    /** Starts the job that was built in the environment. The future fails if the job does. */
+    public CompletableFuture<JobExecutionResult> submit(StreamExecutionEnvironment env) {
+        JobGraph job = env.getStreamGraph().getJobGraph();
+        return cluster.submitJob(job)
+                .thenCompose(submitted -> cluster.requestJobResult(job.getJobID()))
+                .thenApply(result -> {
+                    try {
+                        return result.toJobExecutionResult(EmbeddedFlink.class.getClassLoader());
+                    } catch (JobExecutionException | IOException | ClassNotFoundException e) {
+                        throw new CompletionException(e);
+                    }
+                });
+    }
+
+    /** Stops the cluster, and any job still on it. */
+    @Override
+    public void close() {
+        try (scratch) {
+            cluster.closeAsync().join();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.millrace.cli.internal.options;
+
+import io.millrace.source.internal.ReadOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+
+/** Reads the text of a flag as the value of its option. */
+final class OptionValues {
+    private OptionValues() {}
+
+    static void set(Configuration options, ConfigOption<?> option, Object typed) {
+        if (option.equals(ReadOptions.COLUMNS)) {
+            options.set(
+                    ReadOptions.COLUMNS,
+                    Arrays.stream((String[]) typed)
+                            .flatMap(text -> splitColumns(text).stream())
+                            .toList());
+        } else if (option.equals(ReadOptions.SHAPE)) {
+            options.set(ReadOptions.SHAPE, shapes((String[]) typed));
+        } else {
+            options.setString(option.key(), typed.toString());
+            try {
+                options.get(option);
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(
+                        "--" + option.key() + " takes " + expected(option) + ", not '" + typed + "'.", e);
+            }
+        }
+    }
+
+    private static String expected(ConfigOption<?> option) {
+        if (option.equals(ReadOptions.LAST_BATCH)) {
+            return "keep, drop or pad";
+        }
+        return option.key().endsWith("-memory") ? "a whole size such as 64mb or 2gb" : "a whole number";
+    }
+
+    /** Splits at commas, but not at an escaped one, nor within a pattern's braces or brackets, as in {@code x{1,2}}. */
+    static List<String> splitColumns(String text) {
+        List<String> columns = new ArrayList<>();
+        StringBuilder column = new StringBuilder();
+        int depth = 0;
+        for (int i = 0; i <= text.length(); i++) {
+            char c = i < text.length() ? text.charAt(i) : ',';
+            if (c == '\\' && i + 1 < text.length()) {
+                char escaped = text.charAt(++i);
+                column.append(escaped == ',' ? "" : "\\").append(escaped);
+            } else if (c == ',' && (depth == 0 || i == text.length())) {
+                if (column.toString().isBlank()) {
+                    throw new IllegalArgumentException("--columns has an empty name in '" + text + "'.");
+                }
+                columns.add(column.toString());
+                column.setLength(0);
+            } else {
+                depth = Math.max(0, depth + (c == '{' || c == '[' ? 1 : c == '}' || c == ']' ? -1 : 0));
+                column.append(c);
+            }
+        }
+        return columns;
+    }
+
+    private static Map<String, String> shapes(String[] declarations) {
+        Map<String, String> shapes = new LinkedHashMap<>();
+        for (String declaration : declarations) {
+            int equals = declaration.lastIndexOf('=');
+            if (equals <= 0) {
+                throw new IllegalArgumentException(
+                        "--shape takes a column and its shape, as in image=28x28, not '" + declaration + "'.");
+            } else if (shapes.put(declaration.substring(0, equals), declaration.substring(equals + 1)) != null) {
+                throw new IllegalArgumentException(
+                        "--shape is given twice for '" + declaration.substring(0, equals) + "'.");
+            }
+        }
+        return shapes;
+    }
+}

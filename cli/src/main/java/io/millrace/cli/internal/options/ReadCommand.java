@@ -1,0 +1,77 @@
+package io.millrace.cli.internal.options;
+
+import io.millrace.source.internal.ReadOptions;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.description.HtmlFormatter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** A command that takes the read options. They come from {@link ReadOptions}, under the same names. */
+public abstract class ReadCommand implements Callable<Integer> {
+    private static final int MOST_DEFAULT_READERS = 8;
+
+    private static final Map<ConfigOption<?>, String> LABELS = Map.of(
+            ReadOptions.COLUMNS,
+            "A,B.*",
+            ReadOptions.SHAPE,
+            "COLUMN=2x3",
+            ReadOptions.LAST_BATCH,
+            "keep|drop|pad",
+            ReadOptions.SHUFFLE_MEMORY,
+            "SIZE",
+            ReadOptions.READER_MEMORY,
+            "SIZE");
+
+    private final Map<ConfigOption<?>, OptionSpec> flags = new LinkedHashMap<>();
+
+    protected abstract void run(Configuration options) throws Exception;
+
+    /** The command with its own options and the read options. */
+    public final CommandSpec spec() {
+        CommandSpec spec = CommandSpec.forAnnotatedObject(this);
+        spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        spec.parser().separator("=");
+        for (ConfigOption<?> option : ReadOptions.ALL) {
+            Object standard = option.defaultValue();
+            boolean repeats = standard instanceof List || standard instanceof Map;
+            boolean isSwitch = standard instanceof Boolean;
+            String help = new HtmlFormatter().format(option.description())
+                    + (standard == null || repeats || isSwitch
+                            ? ""
+                            : " Default: "
+                                    + standard.toString()
+                                            .toLowerCase(Locale.ROOT)
+                                            .replace(" ", "") + ".");
+            OptionSpec flag = OptionSpec.builder("--" + option.key())
+                    .type(isSwitch ? boolean.class : repeats ? String[].class : String.class)
+                    .paramLabel(LABELS.getOrDefault(option, "N"))
+                    .description(help)
+                    .build();
+            flags.put(option, flag);
+            spec.addOption(flag);
+        }
+        return spec;
+    }
+
+    @Override
+    public final Integer call() throws Exception {
+        Configuration options = new Configuration();
+        options.set(
+                ReadOptions.PARALLELISM, Math.min(Runtime.getRuntime().availableProcessors(), MOST_DEFAULT_READERS));
+        flags.forEach((option, flag) -> {
+            Object value = flag.getValue();
+            if (value != null && !Boolean.FALSE.equals(value)) {
+                OptionValues.set(options, option, value);
+            }
+        });
+        ReadOptions.check(options);
+        run(options);
+        return 0;
+    }
+}
