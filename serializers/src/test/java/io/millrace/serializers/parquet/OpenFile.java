@@ -1,0 +1,100 @@
+package io.millrace.serializers.parquet;
+
+import io.millrace.serializers.internal.columns.RowGroupReader;
+import io.millrace.serializers.internal.compression.Decompressor;
+import io.millrace.serializers.internal.footer.Footer;
+import io.millrace.serializers.internal.footer.FooterReader;
+import io.millrace.serializers.internal.io.InputFile;
+import io.millrace.serializers.internal.io.ReadCounters;
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.serializers.internal.schema.Projection;
+import io.millrace.tensors.Column;
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.TensorField;
+import io.millrace.tensors.TensorSchema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Some bytes on disk, opened as the source opens them, with little memory. */
+final class OpenFile implements AutoCloseable {
+    static final String NAME = "part-7.parquet";
+    static final long MEMORY = 32 << 20;
+
+    final ReadCounters counters = new ReadCounters();
+    final Footer footer;
+    private final InputFile file;
+    private final ReaderMemory memory;
+    private final Decompressor decompressor = new Decompressor();
+
+    OpenFile(Path folder, byte[] bytes) throws IOException {
+        this(folder, bytes, MEMORY);
+    }
+
+    OpenFile(Path folder, byte[] bytes, long limit) throws IOException {
+        Path path = folder.resolve(NAME);
+        // Overwriting makes some file systems flush to disk.
+        Files.deleteIfExists(path);
+        Files.write(path, bytes);
+        file = InputFile.open(new org.apache.flink.core.fs.Path(path.toUri()), counters);
+        memory = new ReaderMemory(limit);
+        try {
+            footer = FooterReader.read(file, limit);
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** Every value of a file's first column. */
+    static List<Object> firstColumn(Path folder, byte[] bytes) throws IOException {
+        try (OpenFile file = new OpenFile(folder, bytes)) {
+            List<Object> values = new ArrayList<>();
+            file.read(file.schema(), batch -> values.addAll(values(batch.column(0))));
+            return values;
+        }
+    }
+
+    static List<Object> values(Column column) {
+        return IntStream.range(0, column.size()).mapToObj(column::get).toList();
+    }
+
+    TensorSchema schema() {
+        return schema(footer.schema().columnNames());
+    }
+
+    TensorSchema schema(List<String> names) {
+        return new TensorSchema(names.stream()
+                .map(name -> new TensorField(name, footer.schema().find(name).type()))
+                .toList());
+    }
+
+    long rows(int group) {
+        return footer.rowGroups().get(group).rows();
+    }
+
+    RowGroupReader reader(int group, TensorSchema schema) {
+        return new RowGroupReader(
+                file, footer, group, Projection.of(schema, footer.schema(), file.name()), memory, decompressor);
+    }
+
+    void read(TensorSchema schema, Consumer<TensorBatch> consumer) {
+        for (int group = 0; group < footer.rowGroups().size(); group++) {
+            try (RowGroupReader reader = reader(group, schema)) {
+                while (reader.position() < rows(group)) {
+                    consumer.accept(reader.read(rows(group), 0));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        decompressor.close();
+        file.close();
+    }
+}
