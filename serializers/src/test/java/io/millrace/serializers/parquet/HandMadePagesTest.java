@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.serializers.internal.columns.RowGroupReader;
 import io.millrace.serializers.parquet.RawFile.Page;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Arrays;
@@ -123,6 +124,15 @@ class HandMadePagesTest {
                 Page.v1(2, RLE, PLAIN, hex("02000000 0302 02000000 0401 01000000 02000000")));
 
         assertThat(read(file)).containsExactly(List.of(1, 2));
+    }
+
+    @Test
+    void anIntervalFromParquetJavaIsItsTwelveBytes() throws IOException {
+        byte[] interval = hex("01000000 02000000 03000000");
+
+        assertThat(read(RawFile.of(
+                        "required fixed_len_byte_array(12) a (INTERVAL);", 1, Page.v1(1, RLE, PLAIN, interval))))
+                .containsExactly(ByteBuffer.wrap(interval));
     }
 
     @ParameterizedTest

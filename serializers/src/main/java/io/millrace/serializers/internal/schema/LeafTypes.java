@@ -10,6 +10,7 @@ import io.millrace.tensors.TimeType;
 import io.millrace.tensors.TimestampType;
 import io.millrace.tensors.internal.layout.Layouts;
 import java.util.EnumSet;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
@@ -40,7 +41,10 @@ final class LeafTypes {
     }
 
     static ColumnType of(SchemaElement element) {
-        ColumnType annotated = element.isSetLogicalType() ? logical(element.getLogicalType()) : null;
+        // INTERVAL has no logical type, and parquet-java gives it the one that otherwise means "always null".
+        ColumnType annotated = element.isSetLogicalType() && element.getConverted_type() != ConvertedType.INTERVAL
+                ? logical(element.getLogicalType())
+                : null;
         if (annotated == null && element.isSetConverted_type()) {
             annotated = converted(element);
         }
