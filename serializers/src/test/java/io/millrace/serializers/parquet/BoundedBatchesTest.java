@@ -25,6 +25,8 @@ import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BoundedBatchesTest {
     private static final long FEW_MEGABYTES = 6 << 20;
@@ -135,6 +137,17 @@ class BoundedBatchesTest {
             assertThat(reader.read(1 << 20, 0).rowCount()).isEqualTo(5);
             assertThat(file.counters.bytes()).isLessThan(3 << 20);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLargePageWhoseLongStringsLieTogetherComesInParts(boolean deltaLengths) throws IOException {
+        String large = "x".repeat(200_000);
+        ParquetProperties.Builder properties =
+                deltaLengths ? onePage().withValuesWriterFactory(new ModelFile.DeltaLengths()) : onePage();
+
+        assertBoundedAndRight(
+                write(10_000, properties, PlainColumns.strings("text", row -> row < 60 ? large + row : "")), 128 << 20);
     }
 
     private void assertNullTensorsAreBounded(String stored, ColumnType element) throws IOException {

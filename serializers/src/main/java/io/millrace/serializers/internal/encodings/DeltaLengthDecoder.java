@@ -6,17 +6,28 @@ import io.millrace.serializers.internal.io.ByteCursor;
 final class DeltaLengthDecoder implements ValueDecoder {
     private final DeltaStream lengths;
     private final ByteCursor input;
-    private final int average;
+    private final int bytesPerValue;
 
     DeltaLengthDecoder(ByteCursor input, int entries) {
-        lengths = new DeltaStream(DeltaStream.cut(input));
+        ByteCursor stored = DeltaStream.cut(input);
+        lengths = new DeltaStream(stored.duplicate());
         this.input = input;
-        average = 4 + input.remaining() / entries;
+        int size = input.remaining();
+        bytesPerValue = 4 + (size <= SMALL_PAGE ? size / entries : Math.min(size, longest(stored, entries)));
+    }
+
+    private static int longest(ByteCursor stored, int entries) {
+        DeltaStream stream = new DeltaStream(stored);
+        int longest = 0;
+        for (long left = Math.min(stream.count(), entries); left > 0; left--) {
+            longest = Math.max(longest, stream.nextLength());
+        }
+        return longest;
     }
 
     @Override
     public int bytesPerValue() {
-        return average;
+        return bytesPerValue;
     }
 
     @Override

@@ -6,16 +6,31 @@ import io.millrace.tensors.internal.layout.Bytes;
 /** PLAIN byte arrays, each behind its length in four bytes. */
 final class PlainBytesDecoder implements ValueDecoder {
     private final ByteCursor input;
-    private final int average;
+    private final int bytesPerValue;
 
     PlainBytesDecoder(ByteCursor input, int entries) {
         this.input = input;
-        average = input.remaining() / entries;
+        bytesPerValue =
+                input.remaining() <= SMALL_PAGE ? input.remaining() / entries : longest(input.duplicate(), entries);
+    }
+
+    /** Stops at a length that does not fit, which is padding or else is refused when it is read. */
+    private static int longest(ByteCursor values, int entries) {
+        int longest = 0;
+        for (int i = 0; i < entries && values.remaining() >= 4; i++) {
+            int length = values.readInt();
+            if (length < 0 || length > values.remaining()) {
+                break;
+            }
+            values.take(length);
+            longest = Math.max(longest, length);
+        }
+        return 4 + longest;
     }
 
     @Override
     public int bytesPerValue() {
-        return average;
+        return bytesPerValue;
     }
 
     @Override

@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the values of one page, many at a time. */
 public interface ValueDecoder {
+    /** The most bytes of a page that may all land in one batch, as they do if its long values lie together. */
+    int SMALL_PAGE = 2 << 20;
+
     /** Appends the next {@code count} values. */
     void read(int count, ValueBuffer target);
 
     /**
      * The bytes to allow for each value when deciding how many to read. Where an encoding can expand, it is the
-     * longest value; where the page itself bounds the total, the average will do.
+     * longest value; where a small page bounds the total, the average will do.
      */
     int bytesPerValue();
 
