@@ -3,6 +3,7 @@ package io.millrace.serializers.parquet;
 import static io.millrace.serializers.parquet.RawFile.hex;
 import static org.apache.parquet.format.Encoding.PLAIN;
 import static org.apache.parquet.format.Encoding.RLE;
+import static org.apache.parquet.format.Encoding.RLE_DICTIONARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.serializers.internal.columns.RowGroupReader;
@@ -148,6 +149,22 @@ class BoundedBatchesTest {
 
         assertBoundedAndRight(
                 write(10_000, properties, PlainColumns.strings("text", row -> row < 60 ? large + row : "")), 128 << 20);
+    }
+
+    @Test
+    void skippingWideValuesTakesNoMoreMemoryThanReadingThem() throws IOException {
+        // One run of 8,192 ids, which stand for 128 MB.
+        RawFile wide = RawFile.of(
+                "required fixed_len_byte_array(16384) a;",
+                8192,
+                Page.dictionary(1, new byte[16384]),
+                Page.v1(8192, RLE, RLE_DICTIONARY, hex("00 808001")));
+        try (OpenFile file = new OpenFile(folder, wide.bytes());
+                RowGroupReader reader = file.reader(0, file.schema())) {
+            reader.skipTo(8191);
+
+            assertThat(OpenFile.values(reader.read(8192, 0).column(0))).containsExactly(ByteBuffer.allocate(16384));
+        }
     }
 
     private void assertNullTensorsAreBounded(String stored, ColumnType element) throws IOException {

@@ -10,6 +10,7 @@ import io.millrace.serializers.internal.io.ReaderMemory;
 import io.millrace.serializers.internal.pages.DataPage;
 import io.millrace.serializers.internal.pages.PageReader;
 import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.internal.layout.Bytes;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.Layouts;
 import org.jspecify.annotations.Nullable;
@@ -73,13 +74,13 @@ final class LeafReader {
             if (room <= 0) {
                 target = Math.max(1, levels.rows());
             }
-            decode(target, room > 0 ? room : OVERTIME_BYTES);
+            decode(target, room > 0 ? room : OVERTIME_BYTES, room > 0 ? budget : Bytes.MAX_ARRAY);
         }
         bytesPerRow = (double) sizeInBytes() / levels.rows();
         return target;
     }
 
-    private void decode(int rowLimit, long room) {
+    private void decode(int rowLimit, long room, long mostBytes) {
         // A page of nulls may have no values section, so a decoder is made only where there is one, or must be.
         if (decoder == null && requireNonNull(page).values().remaining() > 0) {
             decoder = newDecoder();
@@ -88,7 +89,7 @@ final class LeafReader {
         levels.walk(rowLimit, (int) Math.min(Math.max(1, room / perEntry), Integer.MAX_VALUE));
         int count = levels.values() - values.count();
         if (count > 0) {
-            values.expect(growth(rowLimit));
+            values.expect(growth(rowLimit), mostBytes);
             (decoder == null ? newDecoder() : decoder).read(count, values);
         }
         if (levels.nulls() > 0) {

@@ -15,6 +15,7 @@ public final class ValueBuffer {
     private final int width;
     private final ReaderMemory memory;
     private double growth = 1;
+    private long ceiling;
 
     byte[] bytes = Bytes.EMPTY;
     /** For byte arrays, where each begins, and where the last ends. */
@@ -38,9 +39,13 @@ public final class ValueBuffer {
         return width == Layouts.VARIABLE ? 4L * count + offsets[count] : (long) count * width;
     }
 
-    /** Says how many times the values of the next read, with those before, the batch is likely to have in the end. */
-    public void expect(double factor) {
+    /**
+     * Says how many times the values of the next read, with those before, the batch is likely to have in the end, and
+     * up to how many bytes an array may be allocated on that guess.
+     */
+    public void expect(double factor, long mostBytes) {
         growth = factor;
+        ceiling = mostBytes;
     }
 
     /** Adds room for values of a fixed width, and returns where they go in {@link #bytes}. */
@@ -54,7 +59,7 @@ public final class ValueBuffer {
     int addVariable(int values) {
         long needed = count + 1L + values;
         if (needed > offsets.length) {
-            offsets = memory.grow(offsets, capacity(needed));
+            offsets = memory.grow(offsets, capacity(needed, ceiling / 4));
         }
         count += values;
         return count - values;
@@ -62,12 +67,12 @@ public final class ValueBuffer {
 
     void reserveBytes(long total) {
         if (total > bytes.length) {
-            bytes = memory.grow(bytes, capacity(total));
+            bytes = memory.grow(bytes, capacity(total, ceiling));
         }
     }
 
-    private long capacity(long needed) {
-        return Math.max(needed, Math.min((long) (needed * growth), Bytes.MAX_ARRAY / 4));
+    private long capacity(long needed, long most) {
+        return Math.max(needed, Math.min((long) (needed * growth), most));
     }
 
     /** Gives away the first values, and keeps the rest. */
