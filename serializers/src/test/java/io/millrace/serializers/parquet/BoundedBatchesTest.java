@@ -6,14 +6,17 @@ import static org.apache.parquet.format.Encoding.RLE;
 import static org.apache.parquet.format.Encoding.RLE_DICTIONARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.millrace.serializers.internal.columns.RowGroupReader;
 import io.millrace.serializers.parquet.PlainColumns.Plain;
 import io.millrace.serializers.parquet.RawFile.Page;
 import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.ScalarType;
+import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.TensorType;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -164,6 +167,26 @@ class BoundedBatchesTest {
             reader.skipTo(8191);
 
             assertThat(OpenFile.values(reader.read(8192, 0).column(0))).containsExactly(ByteBuffer.allocate(16384));
+        }
+    }
+
+    @Test
+    void aHugeRowAfterManyEmptyOnesIsNotCopiedOverAndOver() throws IOException {
+        // 1,000 empty lists, one of 4,194,305 values, and then as many empty lists as make the average row small.
+        Page page = Page.v1(
+                1000 + (1 << 22) + 1 + (1 << 20),
+                RLE,
+                RLE_DICTIONARY,
+                hex("0d000000 d20f00 8080800401 8080800100 0d000000 d00f00 8280800401 8080800100 00 82808004"));
+        RawFile lists = RawFile.of("repeated int64 a;", 1001 + (1 << 20), Page.dictionary(1, new byte[8]), page);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        try (OpenFile file = new OpenFile(folder, lists.bytes(), 256 << 20);
+                RowGroupReader reader = file.reader(0, file.schema())) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            TensorBatch batch = reader.read(file.rows(0), 0);
+
+            assertThat(batch.column(0).values().size()).isEqualTo((1 << 22) + 1);
+            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(8 * batch.sizeInBytes());
         }
     }
 

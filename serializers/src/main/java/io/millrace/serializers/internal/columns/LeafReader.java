@@ -74,13 +74,15 @@ final class LeafReader {
             if (room <= 0) {
                 target = Math.max(1, levels.rows());
             }
-            decode(target, room > 0 ? room : OVERTIME_BYTES, room > 0 ? budget : Bytes.MAX_ARRAY);
+            decode(target, room, budget);
         }
         bytesPerRow = (double) sizeInBytes() / levels.rows();
         return target;
     }
 
-    private void decode(int rowLimit, long room, long mostBytes) {
+    private void decode(int rowLimit, long left, long budget) {
+        boolean overBudget = left <= 0;
+        long room = overBudget ? OVERTIME_BYTES : left;
         // A page of nulls may have no values section, so a decoder is made only where there is one, or must be.
         if (decoder == null && requireNonNull(page).values().remaining() > 0) {
             decoder = newDecoder();
@@ -89,7 +91,7 @@ final class LeafReader {
         levels.walk(rowLimit, (int) Math.min(Math.max(1, room / perEntry), Integer.MAX_VALUE));
         int count = levels.values() - values.count();
         if (count > 0) {
-            values.expect(growth(rowLimit), mostBytes);
+            values.expect(growth(rowLimit, overBudget), overBudget ? Bytes.MAX_ARRAY : budget);
             (decoder == null ? newDecoder() : decoder).read(count, values);
         }
         if (levels.nulls() > 0) {
@@ -98,11 +100,12 @@ final class LeafReader {
     }
 
     /** How many times the present values the batch is likely to hold, so that its buffer is allocated once. */
-    private double growth(int rowLimit) {
+    private double growth(int rowLimit, boolean overBudget) {
         boolean flat = leaf.maxRepetition() == 0;
         if (levels.rows() == rowLimit) {
             boolean complete = flat || (levels.entriesLeft() > 0 ? levels.atRowStart() : !pages.hasNext());
-            return complete ? 1 : 1 + 1.0 / rowLimit;
+            // A row that has outrun the budget is no average one. Small steps would copy it over and over.
+            return complete ? 1 : overBudget ? 1.5 : 1 + 1.0 / rowLimit;
         }
         // A few rows say little about many: grow in steps rather than trust them.
         double factor = (double) rowLimit / levels.rows();
