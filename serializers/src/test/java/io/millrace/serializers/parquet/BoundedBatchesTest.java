@@ -190,6 +190,11 @@ class BoundedBatchesTest {
         }
     }
 
+    @Test
+    void nullTensorsOfStringsCountTheirOffsets() throws IOException {
+        assertNullTensorsAreBounded("binary element (STRING)", ScalarType.STRING);
+    }
+
     private void assertNullTensorsAreBounded(String stored, ColumnType element) throws IOException {
         RawFile nulls = RawFile.of(
                 "optional group a (LIST) { repeated group list { required " + stored + "; } }",

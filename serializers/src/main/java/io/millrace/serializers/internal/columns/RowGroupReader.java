@@ -168,9 +168,11 @@ public final class RowGroupReader implements AutoCloseable {
 
     /** A null row of a fixed shape takes as much room as any other, which its stored size does not show. */
     private static long nullBytes(ColumnType type) {
-        return type instanceof TensorType tensor && tensor.isFixed()
-                ? (long) Layouts.fixedSize(tensor) * Math.abs(Layouts.width(tensor.element()))
-                : 0;
+        if (!(type instanceof TensorType tensor) || !tensor.isFixed()) {
+            return 0;
+        }
+        int width = Layouts.width(tensor.element());
+        return (long) Layouts.fixedSize(tensor) * (width == Layouts.VARIABLE ? 4 : width);
     }
 
     private DatasetException failure(String column, RuntimeException cause) {
