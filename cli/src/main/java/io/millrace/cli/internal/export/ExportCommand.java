@@ -37,7 +37,7 @@ public final class ExportCommand extends ReadCommand {
     private final Terminal terminal;
 
     @Parameters(
-            arity = "2..*",
+            arity = "1..*",
             paramLabel = "DATASET... OUT",
             hideParamSyntax = true,
             description = "Files, folders or globs, and then the file to write, or - for standard output.")
@@ -49,7 +49,8 @@ public final class ExportCommand extends ReadCommand {
 
     @Override
     protected void run(Configuration options) throws Exception {
-        String out = arguments.get(arguments.size() - 1);
+        if (arguments.size() < 2) { throw new IllegalArgumentException("export needs a dataset and then the file to write, or - for standard output."); }
+String out = arguments.get(arguments.size() - 1);
         ReadJob job = ReadJob.of(arguments.subList(0, arguments.size() - 1), options);
         if (out.equals("-")) {
             if (terminal.dataIsScreen()) {
