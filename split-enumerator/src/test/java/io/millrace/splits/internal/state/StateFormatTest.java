@@ -1,0 +1,114 @@
+package io.millrace.splits.internal.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.splits.internal.enumerator.EnumeratorState;
+import io.millrace.splits.internal.plan.DataFile;
+import io.millrace.splits.internal.plan.EpochPlan;
+import io.millrace.splits.internal.plan.PlanProgress;
+import io.millrace.splits.internal.plan.PlannedFile;
+import io.millrace.splits.internal.plan.Plans;
+import io.millrace.splits.internal.plan.ReadSpec;
+import io.millrace.splits.internal.plan.RowRange;
+import io.millrace.splits.internal.plan.RowSplit;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StateFormatTest {
+    private static final DataFile FILE = new DataFile("file:/d/0", 300, 0x01020304);
+    private static final RowSplit SPLIT =
+            new RowSplit(200, 2, List.of(new RowRange(FILE, 1, 10, 30), new RowRange(FILE, 0, 0, 5)), 7);
+    private static final EnumeratorState STATE = new EnumeratorState(
+            Plans.spec(3, 9L),
+            new PlanProgress(Plans.files(new long[] {5, 130}, new long[] {7}), 3, 2, 1, 201),
+            List.of(SPLIT));
+
+    private static final String SPLIT_FORMAT_1 = "c801 02 07 02" // sequence, epoch, position, ranges
+            + "00 09 66696c653a2f642f30 ac02 01020304 01 0a 14" // path, length, checksum, row group, from, rows
+            + "09 00 ac02 01020304 00 00 05";
+    private static final String STATE_FORMAT_1 = "01 07 66696c653a2f64" // locations
+            + "01 02 6964 05" // schema
+            + "01 00000003 01 0000000000000009" // all columns, epochs, seed
+            + "01 02" // planned, files
+            + "00 09 66696c653a2f642f30 ac02 01020304 00 02 05 8201" // file, first group, row counts
+            + "08 01 31 ac02 01020304 02 01 07"
+            + "03 02 01 c901" // groups, epoch, cursor, sequence
+            + "01" + SPLIT_FORMAT_1;
+
+    private final RowSplitSerializer splits = new RowSplitSerializer();
+    private final EnumeratorStateSerializer states = new EnumeratorStateSerializer();
+
+    @Test
+    void formatOneOfASplitIsFixed() throws IOException {
+        assertThat(splits.getVersion()).isOne();
+        assertThat(splits.serialize(SPLIT)).isEqualTo(bytes(SPLIT_FORMAT_1));
+        assertThat(splits.deserialize(1, bytes(SPLIT_FORMAT_1))).isEqualTo(SPLIT);
+    }
+
+    @Test
+    void formatOneOfTheStateIsFixed() throws IOException {
+        assertThat(states.getVersion()).isOne();
+        assertThat(states.serialize(STATE)).isEqualTo(bytes(STATE_FORMAT_1));
+        assertThat(states.deserialize(1, bytes(STATE_FORMAT_1)))
+                .usingRecursiveComparison()
+                .isEqualTo(STATE);
+    }
+
+    @Test
+    void hugeNumbersAndPathsThatPartInsideACharacterComeBack() throws IOException {
+        List<RowRange> ranges = Stream.of("file:/é", "file:/è", "file:/", "file:/" + "長".repeat(30_000))
+                .map(path -> new RowRange(new DataFile(path, 1L << 50, -1), Integer.MAX_VALUE, 1L << 40, 1L << 41))
+                .toList();
+        RowSplit split = new RowSplit(Long.MAX_VALUE, Integer.MAX_VALUE, ranges, 1L << 39);
+        assertThat(splits.deserialize(1, splits.serialize(split))).isEqualTo(split);
+    }
+
+    @Test
+    void anUnplannedEndlessStateComesBack() throws IOException {
+        EnumeratorState state = EnumeratorState.initial(Plans.spec(ReadSpec.ENDLESS, null));
+        assertThat(states.deserialize(1, states.serialize(state))).isEqualTo(state);
+    }
+
+    @Test
+    void aNewerFormatIsRefused() {
+        assertThatThrownBy(() -> splits.deserialize(2, bytes(SPLIT_FORMAT_1)))
+                .isInstanceOf(IOException.class)
+                .hasMessageContainingAll("format 2", "Upgrade");
+        assertThatThrownBy(() -> states.deserialize(2, bytes(STATE_FORMAT_1)))
+                .isInstanceOf(IOException.class)
+                .hasMessageContainingAll("format 2", "Upgrade");
+    }
+
+    @Test
+    void stateThatIsCutShortIsRefused() {
+        byte[] whole = bytes(STATE_FORMAT_1);
+        for (int length = 0; length < whole.length; length++) {
+            byte[] cut = Arrays.copyOf(whole, length);
+            assertThatThrownBy(() -> states.deserialize(1, cut)).isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
+    void aFileCostsAFewBytesHoweverLongItsFolderAndHoweverManyTheEpochs() throws IOException {
+        List<PlannedFile> files = IntStream.range(0, 10_000)
+                .mapToObj(i -> new PlannedFile(
+                        new DataFile("s3://bucket/" + "folder/".repeat(20) + (10_000 + i) + ".parquet", 1 << 27, i),
+                        2 * i,
+                        new long[] {100_000, 100_000}))
+                .toList();
+        ReadSpec spec = Plans.spec(1000, 0L);
+        EnumeratorState state =
+                new EnumeratorState(spec, new EpochPlan(spec, PlanProgress.start(files)).progress(), List.of());
+        assertThat(states.serialize(state).length).isLessThan(32 * 10_000);
+    }
+
+    private static byte[] bytes(String hex) {
+        return HexFormat.of().parseHex(hex.replace(" ", ""));
+    }
+}
