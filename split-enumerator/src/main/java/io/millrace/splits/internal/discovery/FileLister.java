@@ -68,7 +68,7 @@ public final class FileLister {
         } else if (GLOB.matcher(path.getPath()).find()) {
             Deque<String> segments = new ArrayDeque<>();
             Path base = path;
-            while (GLOB.matcher(base.getPath()).find()) {
+            while (GLOB.matcher(base.getPath()).find() && statusOf(base) == null) {
                 segments.addFirst(base.getName());
                 base = base.getParent();
             }

@@ -83,6 +83,12 @@ class FileListerTest {
     }
 
     @Test
+    void aGlobBelowAFolderWithBracketsInItsNameStaysInThatFolder() throws IOException {
+        create("run[1]/a.pq", "run1/b.pq");
+        assertThat(list("run[1]/*.pq")).containsExactly("run[1]/a.pq");
+    }
+
+    @Test
     void aRelativePathIsMadeAbsolute() {
         assertThat(FileLister.qualify("data/x"))
                 .isEqualTo("file:" + Path.of("data/x").toAbsolutePath());
