@@ -38,10 +38,11 @@ public final class FileLister {
             throw new IllegalArgumentException("A dataset's path cannot be empty");
         }
         if (location.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+:/.*")) {
-            return location;
+            return new Path(location).toString();
         }
         boolean local = "file".equals(FileSystem.getDefaultFsUri().getScheme());
-        return local ? new Path("file", null, new File(location).getAbsolutePath()).toString() : location;
+        Path path = local ? new Path("file", null, new File(location).getAbsolutePath()) : new Path(location);
+        return path.toString();
     }
 
     /** The files of some files, folders and globs: each once, sorted by path. Every location must have one. */

@@ -95,6 +95,14 @@ class FileListerTest {
     }
 
     @Test
+    void everySpellingOfALocationIsQualifiedAlike() {
+        assertThat(Stream.of("/data/x", "/data/x/", "file:/data/x", "file:///data/x/")
+                        .map(FileLister::qualify))
+                .containsOnly("file:/data/x");
+        assertThat(FileLister.qualify("s3://bucket/x/")).isEqualTo("s3://bucket/x");
+    }
+
+    @Test
     void aMissingLocationIsRefusedEvenBesideAGoodOne() throws IOException {
         create("a");
         assertRefused(root.resolve("b") + " does not exist", "a", "b");
