@@ -101,11 +101,16 @@ public final class FileLister {
             match(status, rest);
         }
         PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + segment);
-        for (FileStatus child : children(status)) {
+        FileStatus[] children = children(status);
+        int before = found.size();
+        for (FileStatus child : children) {
             String name = child.getPath().getName();
             if ((!isHidden(name) || isHidden(segment)) && matcher.matches(Paths.get(name))) {
                 match(child, anyDepth ? segments : rest);
             }
+        }
+        if (found.size() > before) {
+            refuseTable(status, children);
         }
     }
 
@@ -116,13 +121,21 @@ public final class FileLister {
                     new ListedFile(status.getPath(), status.getLen(), status.getModificationTime()));
             return;
         }
-        for (FileStatus child : children(status)) {
+        FileStatus[] children = children(status);
+        refuseTable(status, children);
+        for (FileStatus child : children) {
+            if (!isHidden(child.getPath().getName())) {
+                add(child);
+            }
+        }
+    }
+
+    private static void refuseTable(FileStatus folder, FileStatus[] children) {
+        for (FileStatus child : children) {
             String name = child.getPath().getName();
             if (TABLE_MARKERS.containsKey(name)) {
-                throw new DatasetException(InputFile.nameOf(status.getPath()) + " is " + TABLE_MARKERS.get(name)
+                throw new DatasetException(InputFile.nameOf(folder.getPath()) + " is " + TABLE_MARKERS.get(name)
                         + " table. Millrace does not read its log, and its loose files may hold deleted rows.");
-            } else if (!isHidden(name)) {
-                add(child);
             }
         }
     }

@@ -141,6 +141,19 @@ class FileListerTest {
         assertRefused(root + "/table is a " + kind + " table", "");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"table/*", "*/*.pq", "**/a.pq"})
+    void aGlobOverATablesLooseFilesIsRefused(String glob) throws IOException {
+        create("table/a.pq", "table/_delta_log/0");
+        assertRefused(root + "/table is a Delta table", glob);
+    }
+
+    @Test
+    void aGlobThatTakesNothingFromATablePassesItBy() throws IOException {
+        create("table/a.pq", "table/_delta_log/0", "plain/b.pq");
+        assertThat(list("*/b.pq")).containsExactly("plain/b.pq");
+    }
+
     private void assertRefused(String message, String... locations) {
         assertThatThrownBy(() -> list(locations))
                 .isInstanceOf(DatasetException.class)
