@@ -142,6 +142,16 @@ class PipelineTest {
     }
 
     @Test
+    void shufflingAcrossSubtasksInBatchExecutionEndsEachEpochOnce() throws Exception {
+        run(read(batchEnvironment())
+                .shuffleBufferAcrossSubtasks(BUFFER, 0)
+                .batch(64)
+                .toDataStream());
+        assertEveryRowOncePerEpoch(ledger.batches());
+        assertAtMostOneShortBatchPerSubtaskAndEpoch(64);
+    }
+
+    @Test
     void endlessEpochsGoOnUntilTheJobIsCancelled() throws Exception {
         var env = CLUSTER.environment(1);
         List<TensorBatch> seen = new CopyOnWriteArrayList<>();

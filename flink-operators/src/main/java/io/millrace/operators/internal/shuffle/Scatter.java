@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple4;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -31,6 +32,7 @@ public final class Scatter extends AbstractStreamOperator<Tuple4<Integer, Intege
     private transient SeededRandom random;
     private transient int subtask;
     private transient int subtasks;
+    private transient boolean arrivesInOrder;
 
     public Scatter(TypeInformation<TensorBatch> type, long seed) {
         this.type = type;
@@ -46,6 +48,8 @@ public final class Scatter extends AbstractStreamOperator<Tuple4<Integer, Intege
         super.open();
         subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
         subtasks = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+        // In batch execution a receiver may read several of our channels, one after another, so no epoch can end early.
+        arrivesInOrder = getContainingTask().getEnvironment().getJobType() != JobType.BATCH;
         // No epoch is -1, so this sequence differs from every one that a shuffle buffer draws.
         random = new SeededRandom(seed, -1, subtask);
     }
@@ -62,7 +66,8 @@ public final class Scatter extends AbstractStreamOperator<Tuple4<Integer, Intege
             parts.add(
                     order.range((int) ((i * rows + offset) / subtasks), (int) (((i + 1) * rows + offset) / subtasks)));
         }
-        BatchGather.consume(new ArrayList<>(List.of(batch)), parts).forEach(part -> send(batch.openEpoch(), part));
+        int openEpoch = arrivesInOrder ? batch.openEpoch() : 0;
+        BatchGather.consume(new ArrayList<>(List.of(batch)), parts).forEach(part -> send(openEpoch, part));
     }
 
     @Override
