@@ -169,9 +169,7 @@ public final class TensorBatch implements Iterable<TensorRecord> {
     }
 
     private TensorBatch gather(List<TensorBatch> sources, Picks picks) {
-        return BatchGather.consume(new ArrayList<>(sources), List.of(picks))
-                .get(0)
-                .withEpoch(epoch, openEpoch);
+        return BatchGather.pick(sources, picks).withEpoch(epoch, openEpoch);
     }
 
     /** Batches are equal if their schemas, epochs and values are. Floats compare by their bits. */

@@ -49,8 +49,11 @@ public final class ExportCommand extends ReadCommand {
 
     @Override
     protected void run(Configuration options) throws Exception {
-        if (arguments.size() < 2) { throw new IllegalArgumentException("export needs a dataset and then the file to write, or - for standard output."); }
-String out = arguments.get(arguments.size() - 1);
+        if (arguments.size() < 2) {
+            throw new IllegalArgumentException(
+                    "export needs a dataset and then the file to write, or - for standard output.");
+        }
+        String out = arguments.get(arguments.size() - 1);
         ReadJob job = ReadJob.of(arguments.subList(0, arguments.size() - 1), options);
         if (out.equals("-")) {
             if (terminal.dataIsScreen()) {

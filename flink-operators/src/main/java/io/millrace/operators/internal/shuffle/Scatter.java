@@ -2,10 +2,10 @@ package io.millrace.operators.internal.shuffle;
 
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.internal.gather.BatchGather;
-import io.millrace.tensors.internal.gather.Picks;
 import io.millrace.tensors.internal.random.SeededRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple4;
@@ -57,17 +57,15 @@ public final class Scatter extends AbstractStreamOperator<Tuple4<Integer, Intege
     @Override
     public void processElement(StreamRecord<TensorBatch> element) {
         TensorBatch batch = element.getValue();
-        RowPermutation order = RowPermutation.of(List.of(batch), random);
+        int[] order = random.permutation(batch.rowCount());
         long rows = batch.rowCount();
         // The offset decides who gets the rows that do not divide evenly.
         int offset = random.nextInt(subtasks);
-        List<Picks> parts = new ArrayList<>();
-        for (int i = 0; i < subtasks; i++) {
-            parts.add(
-                    order.range((int) ((i * rows + offset) / subtasks), (int) (((i + 1) * rows + offset) / subtasks)));
-        }
-        int openEpoch = arrivesInOrder ? batch.openEpoch() : 0;
-        BatchGather.consume(new ArrayList<>(List.of(batch)), parts).forEach(part -> send(openEpoch, part));
+        int[] bounds = IntStream.rangeClosed(0, subtasks)
+                .map(i -> (int) ((i * rows + offset) / subtasks))
+                .toArray();
+        BatchGather.reorder(new ArrayList<>(List.of(batch)), order, bounds)
+                .forEach(part -> send(batch.openEpoch(), part));
     }
 
     @Override

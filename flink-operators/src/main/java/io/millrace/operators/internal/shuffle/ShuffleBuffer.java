@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.operators.internal.RowBuffer;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.internal.gather.BatchGather;
-import io.millrace.tensors.internal.gather.Picks;
 import io.millrace.tensors.internal.random.SeededRandom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Shuffles a stream's rows within a budget of bytes, one epoch apart from another.
@@ -140,10 +140,13 @@ public final class ShuffleBuffer implements RowBuffer {
         double pieceBytes = (double) Math.min(PIECE_BYTES, capacity / 4);
         int pieceRows = unit * Math.max(1, (int) (pieceBytes / bytesPerRow / unit));
         int leaving = ended ? rows : rows - rows % unit;
-        List<Picks> picks = RowPermutation.of(pool.batches, new SeededRandom(seed, epoch, subtask, rounds++))
-                .cut(leaving, pieceRows);
+        int[] order = new SeededRandom(seed, epoch, subtask, rounds++).permutation(rows);
+        int[] bounds = IntStream.concat(
+                        IntStream.concat(steps(0, leaving, pieceRows), steps(leaving, rows, pieceRows)),
+                        IntStream.of(rows))
+                .toArray();
         int done = 0;
-        for (TensorBatch piece : BatchGather.consume(pool.batches, picks)) {
+        for (TensorBatch piece : BatchGather.reorder(pool.batches, order, bounds)) {
             if (done < leaving) {
                 pieces.add(piece);
                 heldBytes += cost(piece);
@@ -152,6 +155,10 @@ public final class ShuffleBuffer implements RowBuffer {
             }
             done += piece.rowCount();
         }
+    }
+
+    private static IntStream steps(int from, int to, int step) {
+        return IntStream.iterate(from, row -> row < to, row -> row + step);
     }
 
     private static long cost(TensorBatch batch) {

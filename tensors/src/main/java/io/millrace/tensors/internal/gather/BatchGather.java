@@ -6,42 +6,95 @@ import io.millrace.tensors.internal.layout.BatchTooLargeException;
 import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.ColumnData;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** {@link Gather} over all columns of some batches. */
+/** {@link Gather} over all columns of some batches. The results are of the first batch's epoch. */
 public final class BatchGather {
     private BatchGather() {}
 
+    /** One batch of the picked rows. */
+    public static TensorBatch pick(List<TensorBatch> batches, Picks picks) {
+        int[] bounds = {0, picks.rows()};
+        return byColumn(new ArrayList<>(batches), bounds, sources -> new ColumnData[] {Gather.column(sources, picks)})
+                .get(0);
+    }
+
     /**
-     * Makes one batch for each set of picks, in the epoch of the first source.
+     * Puts all rows in a new order, and cuts that into batches. It empties the list, and lets go of each column once
+     * that is copied, so that the rows are not held twice.
      *
-     * <p>It works one column at a time, so that random reads stay within what the cache can hold. It also empties the
-     * list and lets go of each source column once that is copied, so that the rows are not held twice.
+     * @param order a permutation of the rows, which are numbered through all batches
+     * @param bounds where in the order each new batch begins, and where the last ends
      */
-    public static List<TensorBatch> consume(List<TensorBatch> batches, List<Picks> outputs) {
+    public static List<TensorBatch> reorder(List<TensorBatch> batches, int[] order, int[] bounds) {
+        int[] lengths = batches.stream().mapToInt(TensorBatch::rowCount).toArray();
+        NarrowGather narrow = new NarrowGather(order, bounds);
+        List<Picks> picks = new ArrayList<>();
+        return byColumn(batches, bounds, sources -> {
+            if (narrow.suits(sources)) {
+                return narrow.reorder(sources);
+            } else if (picks.isEmpty()) {
+                picks.addAll(locate(lengths, order, bounds));
+            }
+            ColumnData[] outputs = new ColumnData[picks.size()];
+            for (int i = 0; i < outputs.length; i++) {
+                outputs[i] = Gather.column(sources, picks.get(i));
+            }
+            return outputs;
+        });
+    }
+
+    /** Finds each row's batch. */
+    private static List<Picks> locate(int[] lengths, int[] order, int[] bounds) {
+        int[] firstRows = new int[lengths.length + 1];
+        int[] batchOf = new int[order.length];
+        for (int i = 0; i < lengths.length; i++) {
+            firstRows[i + 1] = firstRows[i] + lengths[i];
+            Arrays.fill(batchOf, firstRows[i], firstRows[i + 1], i);
+        }
+        List<Picks> picks = new ArrayList<>();
+        for (int output = 0; output + 1 < bounds.length; output++) {
+            int[] sources = new int[bounds[output + 1] - bounds[output]];
+            int[] rows = new int[sources.length];
+            for (int i = 0; i < rows.length; i++) {
+                int row = order[bounds[output] + i];
+                sources[i] = batchOf[row];
+                rows[i] = row - firstRows[sources[i]];
+            }
+            picks.add(Picks.rows(sources, rows, 0, rows.length));
+        }
+        return picks;
+    }
+
+    /** Works through one column at a time, so that random reads stay within what the cache can hold. */
+    private static List<TensorBatch> byColumn(
+            List<TensorBatch> batches, int[] bounds, UnaryOperator<ColumnData[]> gather) {
         TensorSchema schema = batches.get(0).schema();
         int epoch = batches.get(0).epoch();
-        ColumnData[][] sources = byColumn(batches);
-        batches.clear();
-        ColumnData[][] targets = new ColumnData[outputs.size()][schema.size()];
+        ColumnData[][] sources = takeColumns(batches);
+        ColumnData[][] targets = new ColumnData[bounds.length - 1][schema.size()];
         for (int column = 0; column < sources.length; column++) {
+            ColumnData[] outputs;
             try {
-                for (int i = 0; i < targets.length; i++) {
-                    targets[i][column] = Gather.column(sources[column], outputs.get(i));
-                }
+                outputs = gather.apply(sources[column]);
             } catch (BatchTooLargeException e) {
                 throw e.in(schema.fields().get(column).name());
+            }
+            for (int i = 0; i < targets.length; i++) {
+                targets[i][column] = outputs[i];
             }
             sources[column] = new ColumnData[0];
         }
         List<TensorBatch> results = new ArrayList<>(targets.length);
         for (int i = 0; i < targets.length; i++) {
-            results.add(Batches.of(schema, targets[i], outputs.get(i).rows(), epoch));
+            results.add(Batches.of(schema, targets[i], bounds[i + 1] - bounds[i], epoch));
         }
         return results;
     }
 
-    private static ColumnData[][] byColumn(List<TensorBatch> batches) {
+    private static ColumnData[][] takeColumns(List<TensorBatch> batches) {
         TensorSchema schema = batches.get(0).schema();
         ColumnData[][] sources = new ColumnData[schema.size()][batches.size()];
         for (int i = 0; i < batches.size(); i++) {
@@ -54,6 +107,7 @@ public final class BatchGather {
                 sources[column][i] = Batches.column(batch, column);
             }
         }
+        batches.clear();
         return sources;
     }
 }
