@@ -32,6 +32,9 @@ class DamagedFilesTest {
     @TempDir
     Path folder;
 
+    /** A damaged file may give many batches before it is refused, so only the step that fails is weighed. */
+    private long allocatedBeforeStep;
+
     static IntStream seeds() {
         return IntStream.range(0, FILES);
     }
@@ -47,7 +50,7 @@ class DamagedFilesTest {
         for (Damage damage : Damage.values()) {
             for (int copy = 0; copy < COPIES_OF_EACH_KIND; copy++) {
                 byte[] bytes = damage.apply(sound, random);
-                long before = THREADS.getCurrentThreadAllocatedBytes();
+                allocatedBeforeStep = THREADS.getCurrentThreadAllocatedBytes();
                 Throwable refusal = catchThrowable(() -> readAndUse(bytes, random.nextInt(4) == 0));
                 String which = "seed " + seed + ", " + damage + ", copy " + copy;
                 if (refusal != null) {
@@ -56,7 +59,7 @@ class DamagedFilesTest {
                             .isInstanceOf(DatasetException.class)
                             .hasMessageContaining(OpenFile.NAME)
                             .hasMessageNotContaining("has no room for");
-                    assertThat(THREADS.getCurrentThreadAllocatedBytes() - before)
+                    assertThat(THREADS.getCurrentThreadAllocatedBytes() - allocatedBeforeStep)
                             .as(which)
                             .isLessThan(8 * OpenFile.MEMORY);
                 }
@@ -94,6 +97,7 @@ class DamagedFilesTest {
                     reader.skipTo(skipHalf ? file.rows(group) / 2 : 0);
                     while (reader.position() < file.rows(group)) {
                         assertConsistent(reader.read(file.rows(group), 0));
+                        allocatedBeforeStep = THREADS.getCurrentThreadAllocatedBytes();
                     }
                 }
             }
