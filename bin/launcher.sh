@@ -93,12 +93,20 @@ launch() {
     --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
     --add-opens=java.base/java.lang=ALL-UNNAMED)
   read -ra user <<<"${MILLRACE_JAVA_OPTS:-}"
-  if [[ ! ${MILLRACE_JAVA_OPTS:-} =~ -Xm[sx]|RAMPercentage|HeapSize ]]; then
+  local sized=false
+  if [[ ! ${MILLRACE_JAVA_OPTS:-} =~ -Xm[nsx]|RAMPercentage|HeapSize ]]; then
     # A heap that is left to grow costs a third of the rate.
     heap=$(heap_mb "$@")
     options+=("-Xms${heap}m" "-Xmx${heap}m")
+    sized=true
   fi
-  [[ "${MILLRACE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" =~ \+Use[A-Za-z0-9]*GC ]] || options+=(-XX:+UseParallelGC)
+  if [[ ! "${MILLRACE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" =~ \+Use[A-Za-z0-9]*GC ]]; then
+    options+=(-XX:+UseParallelGC)
+    # Each young collection copies the shuffle buffers, so a large young generation makes them rare.
+    $sized && options+=("-Xmn$((heap * 2 / 3))m" -XX:-UseAdaptiveSizePolicy -XX:SurvivorRatio=8)
+  fi
+  # Left alone, the optimizing compiler spends the first ten seconds on Flink's start-up code while the decoder waits.
+  options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=600000)
   if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then
     options+=(-XX:+UseTransparentHugePages)
   fi

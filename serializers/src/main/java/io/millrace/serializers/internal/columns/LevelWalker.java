@@ -109,6 +109,17 @@ final class LevelWalker {
         }
         int left = count;
         while (left > 0) {
+            if (deepest == 1 && openDepth == 1) {
+                int present = Math.min(left, definition.peekEqual());
+                if (definition.value() == defined) {
+                    int walked = walkPresent(present, rowLimit);
+                    left -= walked;
+                    if (walked < present) {
+                        break;
+                    }
+                    continue;
+                }
+            }
             int run = Math.min(left, repetition.peekEqual());
             int depth = repetition.value();
             if (depth == 0) {
@@ -124,6 +135,17 @@ final class LevelWalker {
             left -= run;
         }
         entriesLeft -= count - left;
+    }
+
+    /** In a plain list, walks entries that all hold a value. Only the starts of rows are then left to find. */
+    private int walkPresent(int count, int rowLimit) {
+        int room = Math.min(count, rowLimit - slots[0]);
+        int walked = repetition.findZeros(count, slots[1], room(0, slots[0] + room + 1L), slots[0], room);
+        definition.advance(walked);
+        slots[0] += repetition.zerosFound();
+        slots[1] = Bytes.arrayLength((long) slots[1] + walked);
+        values += walked;
+        return walked;
     }
 
     private void walkFlat(int count) {

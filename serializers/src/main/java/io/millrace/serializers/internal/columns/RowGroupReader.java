@@ -30,7 +30,7 @@ import java.util.Objects;
 /** Reads one row group as a series of batches of a few megabytes, streaming each column page by page. */
 public final class RowGroupReader implements AutoCloseable {
     /** Large enough to spread the cost of a record thin, and small enough not to hold up a checkpoint. */
-    private static final long BATCH_BYTES = 2 << 20;
+    private static final long BATCH_BYTES = 4 << 20;
 
     private static final int MOST_BATCH_ROWS = 1 << 16;
 

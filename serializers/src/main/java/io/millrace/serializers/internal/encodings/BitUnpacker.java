@@ -33,6 +33,32 @@ final class BitUnpacker {
         }
     }
 
+    /** As {@link #unpack}, with each number replaced by its entry of the dictionary. */
+    static void lookUp(byte[] source, long firstBit, int width, int[] dictionary, int[] target, int at, int count) {
+        int mask = (int) ((1L << width) - 1);
+        long bit = firstBit;
+        int i = at;
+        int end = at + count;
+        if (width <= 7) {
+            for (; i <= end - 8; i += 8, bit += 8L * width) {
+                long word = load(source, bit);
+                for (int k = 0; k < 8; k++, word >>>= width) {
+                    target[i + k] = dictionary[(int) word & mask];
+                }
+            }
+        } else if (width <= 19) {
+            for (; i <= end - 3; i += 3, bit += 3L * width) {
+                long word = load(source, bit);
+                target[i] = dictionary[(int) word & mask];
+                target[i + 1] = dictionary[(int) (word >>>= width) & mask];
+                target[i + 2] = dictionary[(int) (word >>> width) & mask];
+            }
+        }
+        for (; i < end; i++, bit += width) {
+            target[i] = dictionary[(int) load(source, bit) & mask];
+        }
+    }
+
     /** One number of 1 to 64 bits. */
     static long unpackLong(byte[] source, long bit, int width) {
         long word = load(source, bit);

@@ -25,6 +25,7 @@ public final class HybridDecoder {
     private int runLeft;
     private long bit;
     private int value;
+    private int zerosFound;
 
     public HybridDecoder(ByteCursor input, int width) {
         if (width > 32) {
@@ -83,6 +84,24 @@ public final class HybridDecoder {
         }
     }
 
+    /** Reads ids, and gives their entries of the dictionary. An id beyond it is an index out of bounds. */
+    void lookUp(int[] dictionary, int[] target, int count) {
+        int done = 0;
+        while (done < count) {
+            if (runLeft == 0) {
+                nextRun();
+            }
+            int step = Math.min(runLeft, count - done);
+            if (packed) {
+                BitUnpacker.lookUp(bytes, bit, width, dictionary, target, done, step);
+            } else {
+                Arrays.fill(target, done, done + step, dictionary[value]);
+            }
+            advance(step);
+            done += step;
+        }
+    }
+
     /** At width 1, copies the numbers as bits into a range that is all zeros, and returns how many are set. */
     public int readBits(byte[] target, int at, int count) {
         int done = 0;
@@ -102,7 +121,72 @@ public final class HybridDecoder {
         return Bits.count(target, at, count);
     }
 
+    /**
+     * At width 1, consumes up to {@code limit} numbers and records where the zeros are. It stops before a zero for which
+     * there is no room. These are the repetition levels of a plain list, in which each zero begins a row.
+     *
+     * @param base what the first number's place is recorded as
+     * @param places filled from {@code at}, with at most {@code room} entries; {@link #zerosFound} says how many
+     * @return the numbers consumed
+     */
+    public int findZeros(int limit, int base, int[] places, int at, int room) {
+        int done = 0;
+        int found = 0;
+        while (done < limit) {
+            if (runLeft == 0) {
+                nextRun();
+            }
+            int step = Math.min(runLeft, limit - done);
+            long zeros = 0;
+            if (packed || value == 0) {
+                step = Math.min(step, 56);
+                zeros = (packed ? ~BitUnpacker.load(bytes, bit) : -1) & ((1L << step) - 1);
+            }
+            for (; zeros != 0 && found < room; zeros &= zeros - 1) {
+                places[at + found++] = base + done + Long.numberOfTrailingZeros(zeros);
+            }
+            if (zeros != 0) {
+                step = Long.numberOfTrailingZeros(zeros);
+                advance(step);
+                done += step;
+                break;
+            }
+            advance(step);
+            done += step;
+        }
+        zerosFound = found;
+        return done;
+    }
+
+    public int zerosFound() {
+        return zerosFound;
+    }
+
     private void nextRun() {
+        // Nearly every header is one byte, and nearly every repeated value too.
+        int at = input.position();
+        int head = bytes[at];
+        if (head > 1
+                && width > 0
+                && width <= 8
+                && (head & 1) == 0
+                && input.remaining() >= 2
+                && ((bytes[at + 1] & 0xFF) >>> width) == 0) {
+            input.take(2);
+            packed = false;
+            value = bytes[at + 1] & 0xFF;
+            runLeft = head >>> 1;
+        } else if (head > 1 && width > 0 && (head & 1) == 1 && input.remaining() > (head >>> 1) * width) {
+            input.take(1L + (long) (head >>> 1) * width);
+            packed = true;
+            bit = 8L * (at + 1);
+            runLeft = 8 * (head >>> 1);
+        } else {
+            anyNextRun();
+        }
+    }
+
+    private void anyNextRun() {
         do {
             long header = input.readVarint();
             long count = Math.min(header >>> 1, Integer.MAX_VALUE);

@@ -6,8 +6,6 @@ import io.millrace.serializers.internal.io.ByteCursor;
 record PlainFixedDecoder(ByteCursor input, int bytesPerValue) implements ValueDecoder {
     @Override
     public void read(int count, ValueBuffer target) {
-        int from = input.take((long) count * bytesPerValue);
-        int at = target.addFixed(count);
-        System.arraycopy(input.bytes(), from, target.bytes, at, count * bytesPerValue);
+        target.copyFixed(input.bytes(), input.take((long) count * bytesPerValue), count);
     }
 }

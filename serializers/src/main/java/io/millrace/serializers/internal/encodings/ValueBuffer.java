@@ -55,6 +55,17 @@ public final class ValueBuffer {
         return (count - values) * width;
     }
 
+    /** Appends values of a fixed width that are stored as they will be held. */
+    void copyFixed(byte[] source, int from, int values) {
+        if (count == 0) {
+            bytes = memory.copy(source, from, values * width, capacity((long) values * width, ceiling));
+            count = values;
+        } else {
+            int at = addFixed(values);
+            System.arraycopy(source, from, bytes, at, values * width);
+        }
+    }
+
     /** Adds byte arrays, and returns the index of the first. The caller sets their ends, then reserves their bytes. */
     int addVariable(int values) {
         long needed = count + 1L + values;

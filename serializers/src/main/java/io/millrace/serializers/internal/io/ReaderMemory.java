@@ -63,9 +63,30 @@ public final class ReaderMemory {
         }
     }
 
+    /** An array of exactly this length, which counts until it is released. */
+    public int[] reserveInts(int length, String purpose) {
+        check(4L * length, purpose);
+        int[] array = allocate(4L * length, purpose, () -> new int[length]);
+        lentBytes += 4L * length;
+        return array;
+    }
+
+    public void release(int[] array) {
+        lentBytes -= 4L * array.length;
+    }
+
     /** A longer copy of a buffer of the present batch. */
     public byte[] grow(byte[] buffer, long length) {
         return growBy(buffer.length, length, () -> Arrays.copyOf(buffer, (int) length));
+    }
+
+    /** A new buffer of the present batch that begins with some bytes. The JVM then does not clear them first. */
+    public byte[] copy(byte[] source, int from, int count, long length) {
+        return growBy(0, length, () -> {
+            byte[] buffer = new byte[(int) length];
+            System.arraycopy(source, from, buffer, 0, count);
+            return buffer;
+        });
     }
 
     public int[] grow(int[] buffer, long length) {

@@ -28,7 +28,7 @@ public final class PageReader {
     private long entriesLeft;
     private @Nullable PageHeader upcoming;
     private byte[] page = Bytes.EMPTY;
-    private byte[] dictionaryPage = Bytes.EMPTY;
+
     private @Nullable ValueDictionary dictionary;
 
     public PageReader(
@@ -78,9 +78,11 @@ public final class PageReader {
 
     public void release() {
         memory.giveBack(page);
-        memory.giveBack(dictionaryPage);
         page = Bytes.EMPTY;
-        dictionaryPage = Bytes.EMPTY;
+        if (dictionary != null) {
+            dictionary.release(memory);
+            dictionary = null;
+        }
     }
 
     private static ByteCursor levels(ByteCursor page, int highest, int encoding, int entries) {
@@ -156,8 +158,7 @@ public final class PageReader {
         if (dictionary != null || (encoding != Encoding.PLAIN && encoding != Encoding.PLAIN_DICTIONARY)) {
             throw BadDataException.damaged("there is a second dictionary page, or one that is not plain");
         }
-        dictionaryPage = body(header);
-        dictionary = ValueDictionary.of(leaf, new ByteCursor(dictionaryPage, 0, header.size), header.entries, memory);
+        dictionary = ValueDictionary.of(leaf, body(header), header.size, header.entries, memory);
     }
 
     /** Reads, checks and decompresses a page into a borrowed buffer. */

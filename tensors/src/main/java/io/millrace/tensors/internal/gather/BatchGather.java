@@ -31,6 +31,7 @@ public final class BatchGather {
     public static List<TensorBatch> reorder(List<TensorBatch> batches, int[] order, int[] bounds) {
         int[] lengths = batches.stream().mapToInt(TensorBatch::rowCount).toArray();
         NarrowGather narrow = new NarrowGather(order, bounds);
+        CacheWarmer warmer = new CacheWarmer();
         List<Picks> picks = new ArrayList<>();
         return byColumn(batches, bounds, sources -> {
             if (narrow.suits(sources)) {
@@ -38,6 +39,7 @@ public final class BatchGather {
             } else if (picks.isEmpty()) {
                 picks.addAll(locate(lengths, order, bounds));
             }
+            warmer.warm(sources, order.length);
             ColumnData[] outputs = new ColumnData[picks.size()];
             for (int i = 0; i < outputs.length; i++) {
                 outputs[i] = Gather.column(sources, picks.get(i));

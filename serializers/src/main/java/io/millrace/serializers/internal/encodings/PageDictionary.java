@@ -1,0 +1,107 @@
+package io.millrace.serializers.internal.encodings;
+
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.io.ByteCursor;
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.tensors.internal.layout.Bytes;
+import io.millrace.tensors.internal.layout.Layouts;
+
+/** A chunk's dictionary, read in place from its page. */
+final class PageDictionary implements ValueDictionary {
+    private final byte[] page;
+    private final int size;
+    private final int width;
+    /** For byte arrays: where each one's length is stored, and one more entry for the end. */
+    private final int[] positions;
+
+    private final int longest;
+
+    PageDictionary(byte[] page, int length, int size, int width, ReaderMemory memory) {
+        this.page = page;
+        this.size = size;
+        this.width = width;
+        positions = memory.reserveInts(width == Layouts.VARIABLE ? size + 1 : 0, "a dictionary");
+        ByteCursor values = new ByteCursor(page, 0, length);
+        int most = Math.max(width, 0);
+        for (int i = 1; i < positions.length; i++) {
+            values.take(values.readInt());
+            positions[i] = values.position();
+            most = Math.max(most, positions[i] - positions[i - 1]);
+        }
+        longest = most;
+    }
+
+    @Override
+    public int longestValue() {
+        return longest;
+    }
+
+    @Override
+    public void release(ReaderMemory memory) {
+        memory.giveBack(page);
+        memory.release(positions);
+    }
+
+    @Override
+    public void gather(HybridDecoder source, int count, ValueBuffer target) {
+        if (width == Layouts.VARIABLE) {
+            gatherBytes(source, count, target);
+            return;
+        }
+        int[] ids = target.scratch;
+        int at = target.addFixed(count);
+        for (int left = count; left > 0; ) {
+            int step = Math.min(left, ids.length);
+            source.read(ids, 0, step);
+            if (width == 8) {
+                gatherLongs(ids, step, target.bytes, at);
+            } else {
+                for (int i = 0; i < step; i++) {
+                    System.arraycopy(page, checked(ids[i]) * width, target.bytes, at + i * width, width);
+                }
+            }
+            at += step * width;
+            left -= step;
+        }
+    }
+
+    private void gatherLongs(int[] ids, int count, byte[] target, int at) {
+        for (int i = 0; i < count; i++) {
+            Bytes.putLong(target, at + 8 * i, Bytes.getLong(page, 8 * checked(ids[i])));
+        }
+    }
+
+    /** The ids wait where the offsets will go, so that the bytes can be counted before any is copied. */
+    private void gatherBytes(HybridDecoder source, int count, ValueBuffer target) {
+        int first = target.addVariable(count);
+        int[] offsets = target.offsets;
+        source.read(offsets, first + 1, count);
+        long total = offsets[first];
+        for (int i = first + 1; i <= first + count; i++) {
+            int id = checked(offsets[i]);
+            total += positions[id + 1] - positions[id] - 4;
+        }
+        target.reserveBytes(total);
+        byte[] bytes = target.bytes;
+        int at = offsets[first];
+        for (int i = first + 1; i <= first + count; i++) {
+            int start = positions[offsets[i]] + 4;
+            int length = positions[offsets[i] + 1] - start;
+            Bytes.append(page, start, bytes, at, length);
+            at += length;
+            offsets[i] = at;
+        }
+    }
+
+    private int checked(int id) {
+        if (id < 0 || id >= size) {
+            throw outOfRange(id);
+        }
+        return id;
+    }
+
+    private BadDataException outOfRange(int id) {
+        return BadDataException.damaged(
+                "a page refers to entry " + Integer.toUnsignedString(id) + " of a dictionary of " + size);
+    }
+}
