@@ -76,7 +76,7 @@ heap_mb() {
     fi
     previous=${argument##*=}
   done
-  local wanted=$((2048 + readers * (320 + 3 * shuffle)))
+  local wanted=$((2048 + readers * (256 + 3 * shuffle)))
   most=$(($(machine_mb) * 3 / 5))
   echo $((wanted < most ? wanted : most))
 }
@@ -99,6 +99,8 @@ launch() {
     heap=$(heap_mb "$@")
     options+=("-Xms${heap}m" "-Xmx${heap}m")
     sized=true
+    # In a virtual machine the first touch of memory can take a second a gigabyte, which would be measured as reading.
+    [[ $module == cli && ${1:-} != bench ]] || options+=(-XX:+AlwaysPreTouch)
   fi
   if [[ ! "${MILLRACE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" =~ \+Use[A-Za-z0-9]*GC ]]; then
     options+=(-XX:+UseParallelGC)

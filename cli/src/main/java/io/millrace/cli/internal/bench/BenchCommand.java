@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -26,6 +27,10 @@ import picocli.CommandLine.Parameters;
 /** Runs the job several times on one cluster, into a sink that only counts. */
 @Command(name = "bench", description = "Measures the rate of reading, and says what limits it.")
 public final class BenchCommand extends ReadCommand {
+    private static final int LEAST_PASSES = 3;
+    private static final int MOST_PASSES = 21;
+    private static final double ENOUGH_SECONDS = 15;
+
     private final Terminal terminal;
 
     @Parameters(arity = "1..*", paramLabel = "DATASET", description = "Files, folders or globs.")
@@ -37,8 +42,10 @@ public final class BenchCommand extends ReadCommand {
     @Option(
             names = "--passes",
             paramLabel = "N",
-            description = "The passes that are measured, after one that warms up. Default: 5.")
-    int warmPasses = 5;
+            description =
+                    "The passes that are measured, after one that warms up. By default 3 to 21, as many as fit in 15 seconds.")
+    @Nullable
+    Integer warmPasses;
 
     public BenchCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -47,7 +54,7 @@ public final class BenchCommand extends ReadCommand {
     @Override
     protected void run(Configuration options) throws Exception {
         ReadJob job = ReadJob.of(paths, options);
-        if (warmPasses < 1) {
+        if (warmPasses != null && warmPasses < 1) {
             throw new IllegalArgumentException("--passes is " + warmPasses + ", and must be at least 1.");
         } else if (job.isEndless()) {
             throw new IllegalArgumentException("A pass of endless epochs cannot be measured. Give --epochs a number.");
@@ -58,11 +65,21 @@ public final class BenchCommand extends ReadCommand {
         try (EmbeddedFlink flink = new EmbeddedFlink(job.parallelism(), ReaderMetricsReporter.settings())) {
             passes.add(measure(flink, job, "warm-up", rows));
             ReaderMetricsReporter.drain();
-            for (int pass = 1; pass <= warmPasses; pass++) {
-                passes.add(measure(flink, job, "pass " + pass + " of " + warmPasses, rows));
+            while (needsAnother(passes.subList(1, passes.size()))) {
+                passes.add(measure(flink, job, "pass " + passes.size(), rows));
             }
         }
         report(job, layout, passes, ReaderMetricsReporter.drain(), rows);
+    }
+
+    /** Short passes vary, and the compiler is still at work during the first few, so it takes more of them. */
+    private boolean needsAnother(List<Tally.Pass> warm) {
+        if (warmPasses != null) {
+            return warm.size() < warmPasses;
+        }
+        return warm.size() < LEAST_PASSES
+                || (warm.size() < MOST_PASSES
+                        && warm.stream().mapToDouble(Tally.Pass::seconds).sum() < ENOUGH_SECONDS);
     }
 
     private Tally.Pass measure(EmbeddedFlink flink, ReadJob job, String label, long rows) {
@@ -83,9 +100,15 @@ public final class BenchCommand extends ReadCommand {
         boolean drops = job.options().get(ReadOptions.LAST_BATCH) == LastBatch.DROP;
         long rate = Tally.warmRate(passes, !drops);
         Tally.Pass cold = passes.get(0);
-        long bytes = time.bytes() / warmPasses;
-        String verdict =
-                time.verdict(job.parallelism(), Runtime.getRuntime().availableProcessors(), layout, job.shuffles());
+        long bytes = time.bytes() / (passes.size() - 1);
+        int cores = Runtime.getRuntime().availableProcessors();
+        List<Tally.Pass> warm = passes.subList(1, passes.size());
+        double busy = Math.min(
+                1,
+                warm.stream().mapToDouble(Tally.Pass::cpuSeconds).sum()
+                        / warm.stream().mapToDouble(Tally.Pass::seconds).sum()
+                        / cores);
+        String verdict = time.verdict(job.parallelism(), cores, busy, layout, job.shuffles());
         boolean hasId = BatchTally.hasId(job.spec().schema());
         if (json) {
             Map<String, Object> report = new LinkedHashMap<>();
@@ -111,14 +134,15 @@ public final class BenchCommand extends ReadCommand {
                             time.share(time.decoding()),
                             "consumer",
                             time.share(time.consumer()))));
-            report.put("limit", time.limit());
+            report.put("cpu_busy", Math.round(100 * busy) / 100.0);
+            report.put("limit", time.limit(busy));
             report.put("advice", verdict);
             terminal.printJson(report);
             return;
         }
         terminal.print(
                 "Rate     %,d rows a second (median of %d passes; the cold first pass: %,d)",
-                rate, warmPasses, cold.rowsPerSecond());
+                rate, passes.size() - 1, cold.rowsPerSecond());
         terminal.print(
                 "A pass   %,d rows%s, %s read%s",
                 cold.rows(),
@@ -128,6 +152,7 @@ public final class BenchCommand extends ReadCommand {
         terminal.print(
                 "Readers  %.0f%% storage, %.0f%% decoding, %.0f%% waiting for the consumer",
                 100 * time.share(time.storage()), 100 * time.share(time.decoding()), 100 * time.share(time.consumer()));
+        terminal.print("Cores    %.0f%% of %d in use", 100 * busy, cores);
         terminal.print(verdict);
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.cli.internal.bench;
 
 import io.millrace.cli.internal.job.LocalSink;
 import io.millrace.serializers.DatasetException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -10,8 +11,8 @@ import java.util.concurrent.atomic.LongAdder;
  * Submitting and deploying the job lie outside that.
  */
 public abstract class Tally<T> implements LocalSink.Receiver<T> {
-    /** What a pass did. */
-    public record Pass(long rows, long idSum, double seconds) {
+    /** What a pass did, and the time that it took by the clock and on all cores. */
+    public record Pass(long rows, long idSum, double seconds, double cpuSeconds) {
         public long rowsPerSecond() {
             return Math.round(rows / seconds);
         }
@@ -22,6 +23,8 @@ public abstract class Tally<T> implements LocalSink.Receiver<T> {
     private boolean started;
     private long start;
     private long end;
+    private Duration cpuAtStart = Duration.ZERO;
+    private Duration cpuAtEnd = Duration.ZERO;
 
     /** The median rate of the passes after the first, which warms up. All must have seen the same rows. */
     public static long warmRate(List<Pass> passes, boolean exact) {
@@ -49,16 +52,26 @@ public abstract class Tally<T> implements LocalSink.Receiver<T> {
         if (!started) {
             started = true;
             start = System.nanoTime();
+            cpuAtStart = cpuTime();
         }
     }
 
     @Override
     public final synchronized void subtaskFinished() {
         end = System.nanoTime();
+        cpuAtEnd = cpuTime();
+    }
+
+    private static Duration cpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
     }
 
     /** Once the job has ended. */
     public final synchronized Pass pass() {
-        return new Pass(rows.sum(), idSum.sum(), (end - start) / 1e9);
+        return new Pass(
+                rows.sum(),
+                idSum.sum(),
+                (end - start) / 1e9,
+                cpuAtEnd.minus(cpuAtStart).toNanos() / 1e9);
     }
 }

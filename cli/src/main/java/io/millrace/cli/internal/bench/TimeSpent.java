@@ -4,31 +4,35 @@ import io.millrace.cli.internal.inspect.DatasetLayout;
 
 /** The bytes that all readers read, and the milliseconds that they spent in each of their three states. */
 record TimeSpent(long bytes, double storage, double decoding, double consumer) {
+    private static final double FULL = 0.85;
+
     double share(double part) {
         double total = storage + decoding + consumer;
         return total == 0 ? 0 : Math.round(1000 * part / total) / 1000.0;
     }
 
-    /** What took the most time. */
-    String limit() {
-        if (storage >= decoding && storage >= consumer) {
+    /** What took the most time, given the share of all cores that was in use. */
+    String limit(double cpuBusy) {
+        // On full cores, a read from the page cache looks slow only because its thread waits for a core.
+        boolean full = cpuBusy >= FULL;
+        if (!full && storage >= decoding && storage >= consumer) {
             return "storage";
         }
-        return decoding >= consumer ? "decoding" : "consumer";
+        return decoding + (full ? storage : 0) >= consumer ? "decoding" : "consumer";
     }
 
     /** One sentence that says what limits the rate, and what to change. */
-    String verdict(int parallelism, int cores, DatasetLayout layout, boolean shuffles) {
+    String verdict(int parallelism, int cores, double cpuBusy, DatasetLayout layout, boolean shuffles) {
         String more;
-        if (layout.groups().size() < Math.max(parallelism, cores)) {
+        if (cpuBusy < FULL && layout.groups().size() < Math.max(parallelism, cores)) {
             more = "write more row groups, since " + layout.groups().size() + " cannot keep more readers busy";
-        } else if (parallelism < cores || limit().equals("storage")) {
+        } else if (cpuBusy < FULL && (parallelism < cores || limit(cpuBusy).equals("storage"))) {
             more = "raise --parallelism";
         } else {
             more = "run on more cores than these " + cores;
         }
         boolean slowCodec = layout.codecs().contains("gzip") || layout.codecs().contains("brotli");
-        return switch (limit()) {
+        return switch (limit(cpuBusy)) {
             case "storage" ->
                 "Storage limits the rate: read fewer --columns, move the files to faster storage, or " + more + ".";
             case "decoding" ->

@@ -1,0 +1,90 @@
+package io.millrace.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.source.internal.ReadOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandsTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void writeData() {
+        ParquetFiles.ids(folder.resolve("a.parquet"), 0, 10, 5);
+    }
+
+    @Test
+    void helpListsEveryCommand() {
+        assertThat(Run.of().text()).contains("demo", "inspect", "head", "export", "bench");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"demo", "inspect", "head", "export", "bench"})
+    void everyCommandTakesEveryReadOption(String command) {
+        assertThat(Run.of(command, "--help").text())
+                .contains(ReadOptions.ALL.stream()
+                        .map(option -> "--" + option.key())
+                        .toList());
+    }
+
+    @Test
+    void theManualHasARowForEveryReadOption() throws IOException {
+        assertThat(Files.readString(Path.of("../docs/command-line.md")))
+                .contains(ReadOptions.ALL.stream()
+                        .map(option -> "| `--" + option.key())
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "--batch-size | 0 | batch-size is 0, and must be at least 1",
+                "--batch-size | many | --batch-size takes a whole number, not 'many'",
+                "--epochs | 0 | or -1 for endless epochs",
+                "--last-batch | trim | keep, drop or pad",
+                "--shuffle-memory | 64 | a size needs its unit",
+                "--shuffle-memory | 1.5gb | a whole size such as 64mb",
+                "--parallelism | -2 | parallelism is -2",
+                "--shape | id | as in image=28x28",
+                "--shape | id=2*3 | '2*3' is not a shape",
+                "--shape | id=3 | only a list takes a shape",
+                "--columns | id,, | an empty name",
+                "--columns | Id | Did you mean 'id'?",
+                "--shufle | 1 | --shuffle"
+            })
+    void aBadOptionIsRefusedWithWhatIsLegal(String flag, String value, String expected) {
+        assertThat(Run.of("head", folder, flag, value).refusal()).contains(expected);
+    }
+
+    @Test
+    void verboseAddsTheStackTrace() {
+        assertThat(Run.of("head", folder.resolve("absent")).refusal()).contains("absent does not exist");
+        assertThat(Run.of("head", folder.resolve("absent"), "--verbose").messages())
+                .contains("\tat io.millrace.");
+    }
+
+    @Test
+    void commasInsideAPatternDoNotSplitTheColumns() {
+        Path file = ParquetFiles.write(
+                folder.resolve("x.parquet"),
+                "required int32 x1; required int32 x22; required int32 x333;",
+                1,
+                1,
+                (row, i) -> row.append("x1", 1).append("x22", 2).append("x333", 3));
+
+        assertThat(Run.of("head", file, "--columns", "x333,x\\d{1,2}").text())
+                .isEqualTo("x333  x1  x22\n3     1   2\n");
+    }
+}
