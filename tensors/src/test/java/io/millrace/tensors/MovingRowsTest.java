@@ -2,6 +2,8 @@ package io.millrace.tensors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.tensors.internal.gather.BatchGather;
+import io.millrace.tensors.internal.random.SeededRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,12 +11,12 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Checks slice, take and concat, in any sequence, against the same moves on plain lists. */
+/** Checks slice, take, concat and reorder, in any sequence, against the same moves on plain lists. */
 class MovingRowsTest {
     private record Pair(TensorBatch batch, List<List<Object>> model) {}
 
     @Test
-    void slicesTakesAndJoinsMoveRowsAsListsDo() {
+    void slicesTakesJoinsAndReordersMoveRowsAsListsDo() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed * 7919L);
             RandomRows rows = new RandomRows(random);
@@ -45,7 +47,7 @@ class MovingRowsTest {
     private static Pair move(List<Pair> pool, Random random) {
         Pair source = pool.get(random.nextInt(pool.size()));
         int size = source.model().size();
-        int kind = random.nextInt(3);
+        int kind = random.nextInt(4);
         if (kind == 0) {
             int from = random.nextInt(size + 1);
             int count = random.nextInt(size - from + 1);
@@ -61,9 +63,17 @@ class MovingRowsTest {
         List<Pair> parts = random.ints(1 + random.nextInt(3), 0, pool.size())
                 .mapToObj(pool::get)
                 .toList();
+        List<TensorBatch> batches = parts.stream().map(Pair::batch).toList();
+        List<List<Object>> joined =
+                parts.stream().flatMap(part -> part.model().stream()).toList();
+        if (kind == 2) {
+            return new Pair(TensorBatch.concat(batches), joined);
+        }
+        int[] order = new SeededRandom(random.nextLong()).permutation(joined.size());
+        int[] bounds = {0, random.nextInt(order.length + 1), order.length};
         return new Pair(
-                TensorBatch.concat(parts.stream().map(Pair::batch).toList()),
-                parts.stream().flatMap(part -> part.model().stream()).toList());
+                TensorBatch.concat(BatchGather.reorder(new ArrayList<>(batches), order, bounds)),
+                Arrays.stream(order).mapToObj(joined::get).toList());
     }
 
     private static TensorBatch build(TensorSchema schema, List<List<Object>> rows) {

@@ -101,7 +101,7 @@ class RefusalsTest {
                 Page.dictionary(1, hex("01000000")),
                 Page.v1(1, RLE, RLE_DICTIONARY, hex("02 0203")));
 
-        assertRefused(file.bytes(), "entry 3 of a dictionary of 1");
+        assertRefused(file.bytes(), "beyond its dictionary");
     }
 
     @ParameterizedTest

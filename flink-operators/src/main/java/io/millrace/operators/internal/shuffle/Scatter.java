@@ -65,7 +65,7 @@ public final class Scatter extends AbstractStreamOperator<Tuple4<Integer, Intege
                 .map(i -> (int) ((i * rows + offset) / subtasks))
                 .toArray();
         BatchGather.reorder(new ArrayList<>(List.of(batch)), order, bounds)
-                .forEach(part -> send(batch.openEpoch(), part));
+                .forEach(part -> send(arrivesInOrder ? batch.openEpoch() : 0, part));
     }
 
     @Override

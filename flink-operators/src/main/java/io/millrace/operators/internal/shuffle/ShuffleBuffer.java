@@ -46,6 +46,9 @@ public final class ShuffleBuffer implements RowBuffer {
     private final NavigableMap<Integer, Pool> pools = new TreeMap<>();
     private final Deque<TensorBatch> pieces = new ArrayDeque<>();
     private long heldBytes;
+    /** What has come in, less what has gone out, since the pieces last ran out. */
+    private long owedBytes;
+
     private long rounds;
     private int openEpoch;
 
@@ -76,16 +79,17 @@ public final class ShuffleBuffer implements RowBuffer {
             permute(batch.epoch(), true);
         }
         restore(batch);
-        long owed = cost(batch);
-        while (heldBytes > capacity || (owed > 0 && !pieces.isEmpty())) {
+        owedBytes += cost(batch);
+        while (heldBytes > capacity || (owedBytes > 0 && !pieces.isEmpty())) {
             if (pieces.isEmpty()) {
                 permute(
                         Collections.max(pools.entrySet(), Comparator.comparingLong(entry -> entry.getValue().bytes))
                                 .getKey(),
                         false);
             }
-            owed -= emitPiece(output);
+            owedBytes -= emitPiece(output);
         }
+        owedBytes = pieces.isEmpty() ? 0 : Math.min(owedBytes, 0);
     }
 
     @Override
@@ -130,7 +134,7 @@ public final class ShuffleBuffer implements RowBuffer {
         return cost;
     }
 
-    /** Turns a pool into pieces. Unless its epoch has ended, some stay behind to mix with the rows still to come. */
+    /** Turns a pool into pieces. Unless its epoch has ended, the rows that do not fill a batch stay behind. */
     private void permute(int epoch, boolean ended) {
         Pool pool = requireNonNull(pools.remove(epoch));
         heldBytes -= pool.bytes;

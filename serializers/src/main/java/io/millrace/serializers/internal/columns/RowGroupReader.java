@@ -30,7 +30,11 @@ import java.util.Objects;
 /** Reads one row group as a series of batches of a few megabytes, streaming each column page by page. */
 public final class RowGroupReader implements AutoCloseable {
     /** Large enough to spread the cost of a record thin, and small enough not to hold up a checkpoint. */
-    private static final long BATCH_BYTES = 4 << 20;
+    private static final long MOST_BATCH_BYTES = 4 << 20;
+
+    private static final long LEAST_BATCH_BYTES = 1 << 20;
+    /** A column's share of a batch should stay in a core's own cache while it is cleared and filled. */
+    private static final long BYTES_PER_LEAF = 128 << 10;
 
     private static final int MOST_BATCH_ROWS = 1 << 16;
 
@@ -39,6 +43,7 @@ public final class RowGroupReader implements AutoCloseable {
     private final long rows;
     private final long firstRowInFile;
     private final long leastBytesPerRow;
+    private final long batchBytes;
     private final Projection projection;
     private final ReaderMemory memory;
     private final ChunkInputs inputs;
@@ -66,6 +71,7 @@ public final class RowGroupReader implements AutoCloseable {
                 .mapToLong(RowGroupInfo::rows)
                 .sum();
         List<Node.Leaf> selected = rows == 0 ? List.of() : projection.leaves();
+        batchBytes = Math.max(LEAST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, BYTES_PER_LEAF * selected.size()));
         List<ChunkInfo> chunks = new ArrayList<>();
         for (Node.Leaf leaf : selected) {
             ChunkInfo chunk = group.chunks().get(leaf.index());
@@ -96,7 +102,7 @@ public final class RowGroupReader implements AutoCloseable {
         Objects.checkFromToIndex(position, row, rows);
         for (LeafReader leaf : leaves) {
             try {
-                leaf.skip(row - position, BATCH_BYTES);
+                leaf.skip(row - position, batchBytes);
             } catch (BadDataException | BatchTooLargeException e) {
                 throw failure(leaf.leaf().path(), e);
             }
@@ -113,7 +119,7 @@ public final class RowGroupReader implements AutoCloseable {
         }
         bytesPerRow = Math.max(bytesPerRow, (double) leastBytesPerRow);
         int planned = (int) Math.max(
-                1, Math.min((double) Math.min(endRow - position, MOST_BATCH_ROWS), BATCH_BYTES / bytesPerRow));
+                1, Math.min((double) Math.min(endRow - position, MOST_BATCH_ROWS), batchBytes / bytesPerRow));
         LeafReader.Part[] parts = new LeafReader.Part[leaves.size()];
         int count = planned;
         int leaf = 0;
@@ -121,8 +127,8 @@ public final class RowGroupReader implements AutoCloseable {
             // A leaf whose rows turn out larger than expected stops early. Those before it keep their surplus.
             for (leaf = 0; leaf < parts.length; leaf++) {
                 LeafReader reader = leaves.get(leaf);
-                long share = (long) Math.min(reader.bytesPerRow() * planned, BATCH_BYTES);
-                count = reader.fill(count, share + share / 2 + BATCH_BYTES / parts.length);
+                long share = (long) Math.min(reader.bytesPerRow() * planned, batchBytes);
+                count = reader.fill(count, share + share / 2 + batchBytes / parts.length);
             }
             for (leaf = 0; leaf < parts.length; leaf++) {
                 parts[leaf] = leaves.get(leaf).take(count);
