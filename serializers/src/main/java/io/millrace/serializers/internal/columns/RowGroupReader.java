@@ -32,7 +32,7 @@ public final class RowGroupReader implements AutoCloseable {
     /** Large enough to spread the cost of a record thin, and small enough not to hold up a checkpoint. */
     private static final long MOST_BATCH_BYTES = 4 << 20;
 
-    private static final long LEAST_BATCH_BYTES = 1 << 20;
+    private static final long LEAST_BATCH_BYTES = 2 << 20;
     /** A column's share of a batch should stay in a core's own cache while it is cleared and filled. */
     private static final long BYTES_PER_LEAF = 128 << 10;
 

@@ -11,6 +11,8 @@ public final class ChunkInput {
     private static final int WINDOW = 128 << 10;
     /** After a page too large for the window, the next is likely to be as well, so only its header is wanted. */
     private static final int HEADER_WINDOW = 4 << 10;
+    /** Enough for the tag of the next Snappy literal, and no more than any window holds. */
+    private static final int NEXT_TAG = ReaderMemory.SLACK;
     /** parquet-mr before 1.2.9 left the dictionary's page header out of a chunk's length. */
     private static final int OVERRUN = 100;
 
@@ -59,17 +61,36 @@ public final class ChunkInput {
         return count <= Math.max(limit - position, WINDOW / 4);
     }
 
-    /** Copies and consumes {@code count} bytes. */
-    void read(byte[] target, int count) {
-        int known = Math.min(count, limit - position);
-        System.arraycopy(window, position, target, 0, known);
-        position += known;
-        if (known < count) {
-            file.read(next, target, known, count - known);
-            next += count - known;
-            // The stream stands here now. Later, another column will have moved it, and the header would cost a seek.
-            fill(next < end ? 1 : 0, HEADER_WINDOW);
+    /** As {@link #require}, where what follows is likely to be read past the window. */
+    void requireFew(int count) {
+        fill(count, HEADER_WINDOW);
+    }
+
+    /** Fetches the next header while the stream stands before it. Later, another column will have moved the stream. */
+    void readAhead() {
+        if (limit - position <= NEXT_TAG && next < end) {
+            fill(limit - position + 1, HEADER_WINDOW);
         }
+    }
+
+    /** Copies and consumes {@code count} bytes. It may also overwrite the target beyond them. */
+    void read(byte[] target, int at, int count) {
+        int known = Math.min(count, limit - position);
+        System.arraycopy(window, position, target, at, known);
+        position += known;
+        if (known == count) {
+            return;
+        }
+
+        int missing = count - known;
+        int extra = ownsWindow
+                ? (int) Math.max(0, Math.min(Math.min(NEXT_TAG, target.length - at - count), end - next - missing))
+                : 0;
+        file.read(next, target, at + known, missing + extra);
+        next += missing + extra;
+        System.arraycopy(target, at + count, window, 0, extra);
+        position = 0;
+        limit = extra;
     }
 
     void skip(int count) {

@@ -2,6 +2,7 @@ package io.millrace.serializers.internal.pages;
 
 import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.ByteCursor;
+import java.util.zip.CRC32;
 
 /**
  * The fields of Parquet's page header that decoding needs, parsed from Thrift's compact protocol. The library's parser
@@ -60,6 +61,13 @@ public final class PageHeader {
                 || repetitionBytes < 0
                 || (long) definitionBytes + repetitionBytes > Math.min(size, storedSize)) {
             throw BadDataException.damaged("a page claims more bytes of levels than it has");
+        }
+    }
+
+    /** Refuses a page whose stored bytes gave another checksum than the header's. */
+    void verify(CRC32 actual) {
+        if ((int) actual.getValue() != checksum) {
+            throw BadDataException.damaged("a page's checksum does not match its bytes");
         }
     }
 

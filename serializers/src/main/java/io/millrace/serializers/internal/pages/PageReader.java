@@ -171,8 +171,10 @@ public final class PageReader {
             if (input.suitsWindow(stored)) {
                 input.require(stored);
             }
-            input.read(target, stored);
+            input.read(target, 0, stored);
             verify(header, target, 0);
+        } else if (BarelyCompressedPage.suits(used, header)) {
+            BarelyCompressedPage.read(header, input, target);
         } else if (input.suitsWindow(stored)) {
             input.require(stored);
             ByteCursor source = input.peek();
@@ -180,10 +182,11 @@ public final class PageReader {
             input.skip(stored);
         } else {
             byte[] source = memory.borrow(stored, "a compressed page");
-            input.read(source, stored);
+            input.read(source, 0, stored);
             unpack(header, used, source, 0, target);
             memory.giveBack(source);
         }
+        input.readAhead();
         return target;
     }
 
@@ -202,9 +205,7 @@ public final class PageReader {
         if (header.hasChecksum) {
             CRC32 checksum = new CRC32();
             checksum.update(stored, from, header.storedSize);
-            if ((int) checksum.getValue() != header.checksum) {
-                throw BadDataException.damaged("a page's checksum does not match its bytes");
-            }
+            header.verify(checksum);
         }
     }
 }

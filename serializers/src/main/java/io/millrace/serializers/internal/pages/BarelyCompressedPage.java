@@ -1,0 +1,136 @@
+package io.millrace.serializers.internal.pages;
+
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.io.ByteCursor;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Unpacks a Snappy page while it is being read. Floats hardly compress, so such a page is little more than literals of
+ * 64 KB, and reading each straight to its place saves a copy of the page. Other pages are left to the Snappy library.
+ *
+ * <p>Snappy's format is the unpacked length, then elements. The low two bits of an element's first byte say whether it
+ * is a literal (0), or a copy of earlier output from a distance given in 11 bits (1), 2 bytes (2) or 4 bytes (3).
+ */
+final class BarelyCompressedPage {
+    private static final int LEAST_BYTES = 128 << 10;
+    /** The longest that the length, or an element without its literal bytes, can be. */
+    private static final int LONGEST_TAG = 5;
+
+    private final ChunkInput input;
+    private final @Nullable CRC32 checksum;
+    private final byte[] target;
+    private final int start;
+    private final int end;
+    private int storedLeft;
+    private int at;
+
+    private BarelyCompressedPage(PageHeader header, ChunkInput input, byte[] target) {
+        this.input = input;
+        this.target = target;
+        checksum = header.hasChecksum ? new CRC32() : null;
+        start = header.repetitionBytes + header.definitionBytes;
+        end = header.size;
+        storedLeft = header.storedSize;
+    }
+
+    static boolean suits(CompressionCodec codec, PageHeader header) {
+        return codec == CompressionCodec.SNAPPY
+                && header.size - header.repetitionBytes - header.definitionBytes >= LEAST_BYTES
+                && header.storedSize >= header.size - header.size / 32;
+    }
+
+    /** Consumes the page's body, and fills the target with its levels and values. */
+    static void read(PageHeader header, ChunkInput input, byte[] target) {
+        BarelyCompressedPage page = new BarelyCompressedPage(header, input, target);
+        page.unpack();
+        if (page.checksum != null) {
+            header.verify(page.checksum);
+        }
+    }
+
+    private void unpack() {
+        literal(start);
+        ByteCursor tags = peek();
+        int first = tags.position();
+        long length = tags.readVarint();
+        consume(tags, first);
+        while (storedLeft > 0 && length == end - start) {
+            tags = peek();
+            first = tags.position();
+            long literal = nextElement(tags);
+            consume(tags, first);
+            literal(literal);
+        }
+        if (at != end) {
+            throw damaged();
+        }
+    }
+
+    /** Carries out a copy, or returns the length of a literal. */
+    private long nextElement(ByteCursor tags) {
+        int tag = tags.readByte();
+        int rest = tag >>> 2;
+        switch (tag & 3) {
+            case 0 -> {
+                return 1 + (rest < 60 ? rest : number(tags, rest - 59));
+            }
+            case 1 -> copy(((long) (rest >>> 3) << 8) + number(tags, 1), 4 + (rest & 7));
+            case 2 -> copy(number(tags, 2), 1 + rest);
+            default -> copy(number(tags, 4), 1 + rest);
+        }
+        return 0;
+    }
+
+    private static long number(ByteCursor tags, int bytes) {
+        long value = 0;
+        for (int i = 0; i < bytes; i++) {
+            value |= (long) tags.readByte() << (8 * i);
+        }
+        return value;
+    }
+
+    private void copy(long distance, int length) {
+        if (distance == 0 || distance > at - start || length > end - at) {
+            throw damaged();
+        }
+        // Byte by byte, since a copy may overlap itself to repeat a pattern.
+        for (int i = at; i < at + length; i++) {
+            target[i] = target[i - (int) distance];
+        }
+        at += length;
+    }
+
+    private void literal(long length) {
+        if (length > storedLeft || length > end - at) {
+            throw damaged();
+        }
+        input.read(target, at, (int) length);
+        if (checksum != null) {
+            checksum.update(target, at, (int) length);
+        }
+        at += (int) length;
+        storedLeft -= (int) length;
+    }
+
+    private ByteCursor peek() {
+        int count = Math.min(storedLeft, LONGEST_TAG);
+        input.requireFew(count);
+        return input.peek().split(count);
+    }
+
+    private void consume(ByteCursor tags, int first) {
+        int count = tags.position() - first;
+        if (checksum != null) {
+            checksum.update(tags.bytes(), first, count);
+        }
+        input.skip(count);
+        storedLeft -= count;
+    }
+
+    private BadDataException damaged() {
+        return BadDataException.damaged(
+                "a SNAPPY page does not decompress to the " + end + " bytes that its header claims");
+    }
+}
