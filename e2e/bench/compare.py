@@ -64,14 +64,15 @@ def compare(dataset: Path, loader: Path, target: Target) -> tuple[list[str], boo
     pyarrow = measure(rows, sys.executable, loader, dataset, "--threads", WORKERS, "--runs", 5)
     millrace = measure(rows, *bench, WORKERS)
     crowded = measure(rows, *bench, CROWD)
-    flink = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3)
+    flink = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3, "all")
+    flink_id = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3, "id")
     ratios = [
         (millrace.warm / pyarrow.warm, target.times_pyarrow),
         (millrace.warm / flink.warm, target.times_flink),
         (crowded.warm / millrace.warm, KEPT_IN_A_CROWD),
     ]
     verdicts = [f"{ratio:.2f} ({'needs' if ratio >= least else 'MISSES'} {least:g})" for ratio, least in ratios]
-    cells = [dataset.name, str(millrace), str(pyarrow), str(flink), f"{crowded.warm:,}", *verdicts]
+    cells = [dataset.name, str(millrace), str(pyarrow), str(flink), f"{flink_id.warm:,}", f"{crowded.warm:,}", *verdicts]
     return cells, all(ratio >= least for ratio, least in ratios)
 
 
@@ -85,7 +86,7 @@ def main() -> int:
         parser.error(f"there is no workload {', '.join(sorted(unknown))}")
     results = [compare(prepare(args.data, name), args.loader, TARGETS[name]) for name in args.workloads or TARGETS]
 
-    header = ["Workload", "Millrace", "pyarrow", "Flink", f"Millrace at {CROWD}"]
+    header = ["Workload", "Millrace", "pyarrow", "Flink", "Flink, id only", f"Millrace at {CROWD}"]
     header += ["× pyarrow", "× Flink", f"{CROWD} ÷ {WORKERS}"]
     print("Rows a second, with the cold first pass in brackets.\n")
     for cells in [header, ["---"] * len(header), *(cells for cells, _ in results)]:

@@ -9,6 +9,7 @@ import io.millrace.splits.internal.discovery.FileLister;
 import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.ListType;
 import io.millrace.tensors.ScalarType;
+import io.millrace.tensors.TensorField;
 import io.millrace.tensors.TensorSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,21 +25,28 @@ import org.apache.flink.formats.parquet.ParquetColumnarRowInputFormat;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
  * The benchmark's baseline: Flink's vectorized Parquet source into a counting sink, timed as {@code millrace bench}
- * times its passes. It neither shuffles nor batches, and object reuse spares it a copy of each row.
+ * times its passes. It neither shuffles nor batches.
+ *
+ * <p>Object reuse is on, which spares it a copy of each row. Its reader looks a dictionary-encoded value up only when
+ * that is asked for, so to have every column decoded, the sink asks for each.
  */
 public final class FlinkBaseline {
     /** What Flink's SQL connector uses. */
     private static final int BATCH_ROWS = 2048;
 
+    /** Depends on every value read, so that the compiler cannot leave the reads out. */
+    static int coincidences;
+
     private FlinkBaseline() {}
 
-    /** Takes a dataset with an int64 {@code id}, a parallelism and a number of warm passes, and prints JSON. */
+    /** Takes a dataset with an int64 {@code id}, a parallelism, a number of warm passes and {@code all} or {@code id} for the columns that the sink asks for. */
     public static void main(String[] args) throws Exception {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
         TensorSchema schema = TensorSource.builder(args[0]).build().schema();
@@ -46,7 +54,7 @@ public final class FlinkBaseline {
         try (EmbeddedFlink flink = new EmbeddedFlink(
                 Integer.parseInt(args[1]), new Configuration().set(PipelineOptions.OBJECT_REUSE, true))) {
             for (int pass = 0; pass <= Integer.parseInt(args[2]); pass++) {
-                passes.add(measure(flink, args[0], schema));
+                passes.add(measure(flink, args[0], schema, args[3].equals("all")));
             }
         }
         Tally.Pass cold = passes.get(0);
@@ -62,11 +70,22 @@ public final class FlinkBaseline {
                         cold.rowsPerSecond())));
     }
 
-    private static Tally.Pass measure(EmbeddedFlink flink, String dataset, TensorSchema schema) {
+    private static Tally.Pass measure(EmbeddedFlink flink, String dataset, TensorSchema schema, boolean allColumns) {
         int id = schema.indexOf("id");
+        ColumnType[] asked = schema.fields().stream()
+                .limit(allColumns ? schema.size() : 0)
+                .map(TensorField::type)
+                .toArray(ColumnType[]::new);
         Tally<RowData> tally = new Tally<>() {
             @Override
             public void accept(RowData row) {
+                long mixed = 0;
+                for (int column = 0; column < asked.length; column++) {
+                    mixed += row.isNullAt(column) ? 0 : read(row, column, asked[column]);
+                }
+                if (mixed == Long.MIN_VALUE) {
+                    coincidences++;
+                }
                 count(1, row.getLong(id));
             }
         };
@@ -87,6 +106,20 @@ public final class FlinkBaseline {
             flink.submit(env).join();
         }
         return tally.pass();
+    }
+
+    /** Reads a value without boxing it. Of an array it takes only the size, which favours the baseline. */
+    private static long read(RowData row, int column, ColumnType type) {
+        if (type instanceof ScalarType scalar) {
+            return switch (scalar) {
+                case INT64 -> row.getLong(column);
+                case FLOAT32 -> Float.floatToRawIntBits(row.getFloat(column));
+                case FLOAT64 -> Double.doubleToRawLongBits(row.getDouble(column));
+                case STRING -> ((BinaryStringData) row.getString(column)).getSizeInBytes();
+                default -> row.getInt(column);
+            };
+        }
+        return row.getArray(column).size();
     }
 
     private static DataType sqlType(ColumnType type) {
