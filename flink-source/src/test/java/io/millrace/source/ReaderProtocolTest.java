@@ -55,6 +55,18 @@ class ReaderProtocolTest {
     }
 
     @Test
+    void waitingForTheConsumerCountsEvenWhereASplitIsOneBatch() throws Exception {
+        try (var driven = reader(smallSplit(0))) {
+            driven.pollToEnd();
+            assertThat(driven.metrics
+                            .<Double>getGauge("backPressuredTimeMs")
+                            .orElseThrow()
+                            .getValue())
+                    .isPositive();
+        }
+    }
+
+    @Test
     void aReaderThatRestoredNothingAsksAtStart() throws Exception {
         try (var driven = reader()) {
             assertThat(driven.context.getNumSplitRequests()).isOne();

@@ -40,11 +40,16 @@ public final class BatchSourceReader<T>
     }
 
     private final LastingFetcher fetcher;
+    private final ReaderMetrics metrics;
 
     private BatchSourceReader(
-            LastingFetcher fetcher, RecordEmitter<Fetched, T, Emitted> emitter, SourceReaderContext context) {
+            LastingFetcher fetcher,
+            RecordEmitter<Fetched, T, Emitted> emitter,
+            SourceReaderContext context,
+            ReaderMetrics metrics) {
         super(fetcher, emitter, context.getConfiguration(), context);
         this.fetcher = fetcher;
+        this.metrics = metrics;
     }
 
     public static <T> SourceReader<T, RowSplit> create(
@@ -58,7 +63,7 @@ public final class BatchSourceReader<T>
             state.split = fetched.after();
             metrics.emitted(fetched.batch());
         };
-        return new BatchSourceReader<>(fetcher, recordEmitter, context);
+        return new BatchSourceReader<>(fetcher, recordEmitter, context, metrics);
     }
 
     @Override
@@ -73,6 +78,7 @@ public final class BatchSourceReader<T>
 
     private void requestIfIdle() {
         if (getNumberOfCurrentlyAssignedSplits() == 0) {
+            metrics.unblocked();
             context.sendSplitRequest();
         }
     }

@@ -24,8 +24,6 @@ final class BatchSplitReader implements SplitReader<Fetched, RowSplit> {
 
     private final Set<Long> paused = new HashSet<>();
     private final Semaphore wakeUps = new Semaphore(0);
-    private boolean midSplit;
-    private long lastFetchEnd;
 
     BatchSplitReader(RangeDecoder decoder, ReaderMetrics metrics) {
         this.decoder = decoder;
@@ -35,10 +33,7 @@ final class BatchSplitReader implements SplitReader<Fetched, RowSplit> {
     @Override
     public RecordsWithSplitIds<Fetched> fetch() {
         long start = System.nanoTime();
-        if (midSplit) {
-            metrics.blocked(start - lastFetchEnd);
-        }
-        midSplit = false;
+        metrics.unblocked();
         RecordsBySplits.Builder<Fetched> records = new RecordsBySplits.Builder<>();
         RowSplit split = splits.values().stream()
                 .filter(candidate -> !paused.contains(candidate.sequence()))
@@ -55,16 +50,14 @@ final class BatchSplitReader implements SplitReader<Fetched, RowSplit> {
             split = split.at(split.position() + batch.rowCount());
             records.add(split, new Fetched(batch, split));
         }
-        midSplit = split.currentRange() != null;
-        if (midSplit) {
+        if (split.currentRange() != null) {
             splits.put(split.sequence(), split);
         } else {
             splits.remove(split.sequence());
             records.addFinishedSplit(split.splitId());
             decoder.closeFile();
         }
-        lastFetchEnd = System.nanoTime();
-        metrics.fetched(lastFetchEnd - start);
+        metrics.fetched(System.nanoTime() - start);
         return records.build();
     }
 

@@ -14,9 +14,18 @@ import java.util.Map;
 /** The footers that a reader used last. A shuffled order returns to a file for each of its row groups. */
 final class FooterCache {
     /** A footer, the job's schema matched to it, and the time of the file that it was read from. */
-    record Entry(Footer footer, Projection projection, long modified) {}
+    record Entry(Footer footer, Projection projection, long modified) {
+        /** An estimate: the schema's objects, a reference for each chunk, and an object for each selected one. */
+        long heapBytes() {
+            long leaves = footer.schema().leaves().size();
+            return 400 * leaves
+                    + footer.rowGroups().size()
+                            * (64 + 4 * leaves + 56L * projection.leaves().size());
+        }
+    }
 
-    private static final long MOST_STORED_BYTES = 4 << 20;
+    /** The part of a reader's memory limit that footers may take besides. */
+    private static final int SHARE = 16;
 
     private final Map<DataFile, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
     private final TensorSchema schema;
@@ -41,12 +50,14 @@ final class FooterCache {
         if (footer.checksum() != planned.footerChecksum()) {
             throw changed(file, "its footer is another");
         }
-        storedBytes += entry == null ? footer.length() : 0;
-        entry = new Entry(footer, Projection.of(schema, footer.schema(), file.name()), file.modified());
-        entries.put(planned, entry);
+        Projection projection = Projection.of(schema, footer.schema(), file.name());
+        entry = new Entry(footer.keeping(projection.leaves()), projection, file.modified());
+        if (entries.put(planned, entry) == null) {
+            storedBytes += entry.heapBytes();
+        }
         Iterator<Entry> oldest = entries.values().iterator();
-        while (storedBytes > MOST_STORED_BYTES && entries.size() > 1) {
-            storedBytes -= oldest.next().footer().length();
+        while (storedBytes > memoryLimit / SHARE && entries.size() > 1) {
+            storedBytes -= oldest.next().heapBytes();
             oldest.remove();
         }
         return entry;

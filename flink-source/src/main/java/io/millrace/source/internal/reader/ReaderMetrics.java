@@ -14,11 +14,14 @@ public final class ReaderMetrics {
     public static final String BACK_PRESSURE_TIME = "backPressuredTimeMs";
     public static final String EPOCH = "epoch";
 
+    private static final long NOT_WAITING = Long.MIN_VALUE;
+
     private final ReadCounters reads = new ReadCounters();
     private final AtomicLong decodeNanos = new AtomicLong();
     private final AtomicLong blockedNanos = new AtomicLong();
     private final Counter bytes;
     private final Counter rows;
+    private final AtomicLong waitingSince = new AtomicLong(NOT_WAITING);
     private volatile int epoch;
 
     // The fetcher's thread alone uses these.
@@ -44,11 +47,18 @@ public final class ReaderMetrics {
         bytes.inc(reads.bytes() - reportedBytes);
         reportedIoNanos = reads.nanos();
         reportedBytes = reads.bytes();
+        waitingSince.set(System.nanoTime());
     }
 
-    /** On the fetcher's thread: it had rows left to read, and waited this long for room to put them. */
-    void blocked(long nanos) {
-        blockedNanos.addAndGet(nanos);
+    /**
+     * The wait for the consumer since the last fetch is over: the fetcher has room again, or the task's thread has emitted
+     * all that was fetched and asks for a new split.
+     */
+    void unblocked() {
+        long since = waitingSince.getAndSet(NOT_WAITING);
+        if (since != NOT_WAITING) {
+            blockedNanos.addAndGet(System.nanoTime() - since);
+        }
     }
 
     /** On the task's thread. */

@@ -119,7 +119,7 @@ public final class RowGroupReader implements AutoCloseable {
         }
         bytesPerRow = Math.max(bytesPerRow, (double) leastBytesPerRow);
         int planned = (int) Math.max(
-                1, Math.min((double) Math.min(endRow - position, MOST_BATCH_ROWS), batchBytes / bytesPerRow));
+                1, Math.min((double) Math.min(endRow - position, MOST_BATCH_ROWS), (double) batchBytes / bytesPerRow));
         LeafReader.Part[] parts = new LeafReader.Part[leaves.size()];
         int count = planned;
         int leaf = 0;
@@ -127,7 +127,7 @@ public final class RowGroupReader implements AutoCloseable {
             // A leaf whose rows turn out larger than expected stops early. Those before it keep their surplus.
             for (leaf = 0; leaf < parts.length; leaf++) {
                 LeafReader reader = leaves.get(leaf);
-                long share = (long) Math.min(reader.bytesPerRow() * planned, batchBytes);
+                long share = (long) Math.min(reader.bytesPerRow() * planned, (double) batchBytes);
                 count = reader.fill(count, share + share / 2 + batchBytes / parts.length);
             }
             for (leaf = 0; leaf < parts.length; leaf++) {
