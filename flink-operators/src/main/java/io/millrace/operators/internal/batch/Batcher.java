@@ -6,6 +6,7 @@ import io.millrace.operators.internal.RowBuffer;
 import io.millrace.tensors.LastBatch;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.text.Sizes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,6 +25,7 @@ public final class Batcher implements RowBuffer {
     private static final class Pending {
         private final Deque<TensorBatch> parts = new ArrayDeque<>();
         private long rows;
+        private long bytes;
         private long since;
     }
 
@@ -64,9 +66,22 @@ public final class Batcher implements RowBuffer {
         if (rows != null && rows.rows >= size) {
             emitWhole(rows, output);
             rows.since = clock.getAsLong();
+            rows.bytes = rows.parts.stream().mapToLong(TensorBatch::sizeInBytes).sum();
             if (rows.rows == 0) {
                 pending.remove(batch.epoch());
             }
+        } else if (rows != null) {
+            checkFits(rows.bytes, rows.rows);
+        }
+    }
+
+    /** A batch is held twice while it is joined, and others wait in the job, so it may take a quarter of the heap. */
+    private void checkFits(long bytes, long rows) {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (bytes > heap / 4) {
+            throw new IllegalArgumentException("A batch of " + size + " rows does not fit: " + rows + " take "
+                    + Sizes.format(bytes) + ", and the limit is a quarter of the heap of " + Sizes.format(heap)
+                    + ". Lower batch-size, or raise the heap.");
         }
     }
 
@@ -104,6 +119,7 @@ public final class Batcher implements RowBuffer {
             }
             rows.parts.add(batch);
             rows.rows += batch.rowCount();
+            rows.bytes += batch.sizeInBytes();
         }
     }
 
@@ -138,6 +154,9 @@ public final class Batcher implements RowBuffer {
         rows.rows -= count;
         TensorBatch batch = TensorBatch.concat(parts);
         if (lastBatch == LastBatch.PAD) {
+            if (count < size) {
+                checkFits(batch.sizeInBytes() / count * size, size);
+            }
             batch = padding.pad(batch, size);
         }
         output.accept(batch.withEpoch(batch.epoch(), Math.min(openEpoch, batch.epoch())));

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.operators.internal.RowBuffer;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.internal.gather.BatchGather;
+import io.millrace.tensors.internal.layout.Batches;
+import io.millrace.tensors.internal.layout.Layouts;
 import io.millrace.tensors.internal.random.SeededRandom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -78,7 +80,7 @@ public final class ShuffleBuffer implements RowBuffer {
         if (pool != null && pool.rows + batch.rowCount() > MOST_ROWS) {
             permute(batch.epoch(), true);
         }
-        restore(batch);
+        restore(detached(batch));
         owedBytes += cost(batch);
         while (heldBytes > capacity || (owedBytes > 0 && !pieces.isEmpty())) {
             if (pieces.isEmpty()) {
@@ -120,6 +122,17 @@ public final class ShuffleBuffer implements RowBuffer {
             pool.bytes += cost;
             heldBytes += cost;
         }
+    }
+
+    /** A copy of a thin slice, which would otherwise keep far more alive than it is charged for. */
+    private static TensorBatch detached(TensorBatch batch) {
+        long retained = 0;
+        for (int column = 0; column < batch.schema().size(); column++) {
+            retained += Layouts.retainedBytes(Batches.column(batch, column));
+        }
+        return retained <= 2 * cost(batch)
+                ? batch
+                : batch.take(IntStream.range(0, batch.rowCount()).toArray());
     }
 
     private long emitPiece(Consumer<TensorBatch> output) {

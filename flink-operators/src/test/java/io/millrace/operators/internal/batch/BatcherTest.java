@@ -1,11 +1,15 @@
 package io.millrace.operators.internal.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.serializers.fixtures.Ids;
 import io.millrace.tensors.LastBatch;
+import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.TensorSchema;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +29,16 @@ class BatcherTest {
                 .toArray(TensorBatch[]::new);
         assertThat(batch(LastBatch.KEEP, input))
                 .containsExactly(Ids.batch(0, 4, 0), Ids.batch(4, 8, 0), Ids.batch(8, 10, 0));
+    }
+
+    @Test
+    void aBatchThatWouldFillTheHeapIsRefusedBeforeItIsJoined() {
+        TensorBatch row = TensorBatch.builder(TensorSchema.of().with("b", ScalarType.BINARY))
+                .addRow((Object) new byte[8 << 20])
+                .build();
+        Batcher batcher = new Batcher(100_000, LastBatch.KEEP, () -> 0, dropped::add);
+        assertThatThrownBy(() -> Collections.nCopies(99_999, row).forEach(part -> batcher.add(part, batch -> {})))
+                .hasMessageContaining("Lower batch-size");
     }
 
     @Test

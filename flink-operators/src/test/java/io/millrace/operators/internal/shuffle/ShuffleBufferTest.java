@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.serializers.fixtures.Ids;
 import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.internal.layout.Batches;
+import io.millrace.tensors.internal.layout.Layouts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -41,6 +43,15 @@ class ShuffleBufferTest {
         assertThat(output).allMatch(batch -> batch.rowCount() > 0);
         assertThat(buffer.heldBytes()).isZero();
         assertThat(buffer.snapshot()).isEmpty();
+    }
+
+    @Test
+    void aThinSliceDoesNotKeepItsWholeBatchAlive() {
+        ShuffleBuffer buffer = new ShuffleBuffer(CAPACITY, 0, 0, 1);
+        buffer.add(Ids.batch(0, 10_000, 0).slice(5, 10), batch -> {});
+        assertThat(buffer.snapshot()).containsExactly(Ids.batch(5, 15, 0));
+        assertThat(Layouts.retainedBytes(Batches.column(buffer.snapshot().get(0), 0)))
+                .isEqualTo(80);
     }
 
     @Test

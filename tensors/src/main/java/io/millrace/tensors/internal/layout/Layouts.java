@@ -100,6 +100,21 @@ public final class Layouts {
         return data instanceof FixedListData fixed ? fixed.child() : lists(data).elements();
     }
 
+    /** The bytes of the value buffers that a column keeps alive, which for a slice are more than its own. */
+    public static long retainedBytes(ColumnData data) {
+        if (data instanceof FixedData fixed) {
+            return fixed.values().length;
+        } else if (data instanceof BytesData bytes) {
+            return bytes.values().length + 4L * bytes.offsets().length;
+        } else if (data instanceof ListData lists) {
+            return retainedBytes(lists.child()) + 4L * lists.offsets().length;
+        } else if (data instanceof FixedListData lists) {
+            return retainedBytes(lists.child());
+        }
+        return ((StructData) data)
+                .children().stream().mapToLong(Layouts::retainedBytes).sum();
+    }
+
     /** The lists that hold a list, map or open tensor column. */
     public static ListData lists(ColumnData data) {
         return (ListData) (data instanceof StructData tensor ? tensor.children().get(0) : data);
