@@ -2,7 +2,7 @@
 # Builds a module if it is out of date, and starts a JVM on it that is sized for the job. Sourced by bin/millrace and
 # by the benchmark's baseline, so that both get the same JVM.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 
 fail() {
   echo "millrace: $*" >&2
@@ -25,10 +25,11 @@ build() {
   local module=$1 lock=$root/.build/lock log=$root/.build/$1.log
   is_built "$module" && return
   command -v mvn >/dev/null || fail "Maven 3.8 or later is needed to build Millrace, and mvn was not found."
-  mkdir -p "$root/.build"
+  mkdir -p "$root/.build" 2>/dev/null && [[ -w $root/.build ]] || fail "Millrace needs building, and $root is not writable."
   # Commands that start together share one build. The link names its owner, so a dead one's lock can be taken over.
   until ln -s $$ "$lock" 2>/dev/null; do
-    if kill -0 "$(readlink "$lock")" 2>/dev/null; then sleep 1; else rm -f "$lock"; fi
+    kill -0 "$(readlink "$lock")" 2>/dev/null || rm -f "$lock"
+    sleep 1
   done
   if ! is_built "$module"; then
     echo "Building Millrace. The first build downloads its libraries, and takes a few minutes." >&2

@@ -72,7 +72,15 @@ def compare(dataset: Path, loader: Path, target: Target) -> tuple[list[str], boo
         (crowded.warm / millrace.warm, KEPT_IN_A_CROWD),
     ]
     verdicts = [f"{ratio:.2f} ({'needs' if ratio >= least else 'MISSES'} {least:g})" for ratio, least in ratios]
-    cells = [dataset.name, str(millrace), str(pyarrow), str(flink), f"{flink_id.warm:,}", f"{crowded.warm:,}", *verdicts]
+    cells = [
+        dataset.name,
+        str(millrace),
+        str(pyarrow),
+        str(flink),
+        f"{flink_id.warm:,}",
+        f"{crowded.warm:,}",
+        *verdicts,
+    ]
     return cells, all(ratio >= least for ratio, least in ratios)
 
 

@@ -24,6 +24,13 @@ class CommandsTest {
     }
 
     @Test
+    void endlessEpochsThatWouldDropEveryRowAreRefused() {
+        assertThat(Run.of("head", folder, "--epochs", -1, "--last-batch", "drop")
+                        .refusal())
+                .contains("An epoch has 10 rows");
+    }
+
+    @Test
     void helpListsEveryCommand() {
         assertThat(Run.of().text()).contains("demo", "inspect", "head", "export", "bench");
     }

@@ -11,11 +11,14 @@ import io.millrace.serializers.TensorTypes;
 import io.millrace.source.internal.BatchEmitter;
 import io.millrace.source.internal.DatasetSource;
 import io.millrace.tensors.TensorBatch;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -69,6 +72,11 @@ public final class ExportCommand extends ReadCommand {
                 String summary = export(job, file.stream());
                 file.commit();
                 terminal.messages().println(summary);
+            } catch (IOException | UncheckedIOException e) {
+                throw new IOException(
+                        out + " cannot be written: "
+                                + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                        e);
             }
         }
     }

@@ -10,6 +10,7 @@ import io.millrace.source.internal.ReadSpecs;
 import io.millrace.splits.internal.plan.PlannedFile;
 import io.millrace.splits.internal.plan.Planner;
 import io.millrace.splits.internal.plan.ReadSpec;
+import io.millrace.tensors.LastBatch;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorSchema;
 import java.util.Arrays;
@@ -49,14 +50,25 @@ public record ReadJob(ReadSpec spec, Configuration options) {
 
     /** Reads every footer, and so refuses a dataset with a bad file before Flink is started for it. */
     public List<PlannedFile> plan() {
-        return Planner.plan(spec, ReadOptions.readerMemory(options));
+        List<PlannedFile> files = Planner.plan(spec, ReadOptions.readerMemory(options));
+        if (isEndless()
+                && options.get(ReadOptions.LAST_BATCH) == LastBatch.DROP
+                && rowsOf(files) < options.get(ReadOptions.BATCH_SIZE)) {
+            throw new IllegalArgumentException("An epoch has " + rowsOf(files)
+                    + " rows, fewer than batch-size, so dropping last batches would leave nothing, for ever.");
+        }
+        return files;
+    }
+
+    private static long rowsOf(List<PlannedFile> files) {
+        return files.stream()
+                .flatMapToLong(file -> Arrays.stream(file.groupRows()))
+                .sum();
     }
 
     /** The rows of all epochs, or -1 for endless ones. */
     public long countRows() {
-        long rows = plan().stream()
-                .flatMapToLong(file -> Arrays.stream(file.groupRows()))
-                .sum();
+        long rows = rowsOf(plan());
         return isEndless() ? -1 : rows * spec.epochs();
     }
 

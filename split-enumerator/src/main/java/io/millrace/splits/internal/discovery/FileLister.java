@@ -9,6 +9,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.PathMatcher;
 import java.nio.file.Paths;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.fs.local.LocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a dataset's data files through Flink's file systems. */
@@ -141,11 +143,30 @@ public final class FileLister {
     }
 
     private FileStatus[] children(FileStatus folder) throws IOException {
-        FileStatus[] children = fileSystem.listStatus(folder.getPath());
+        FileStatus[] children = fileSystem instanceof LocalFileSystem
+                ? localChildren(folder.getPath())
+                : fileSystem.listStatus(folder.getPath());
         if (children == null) {
             throw new IOException("the folder " + InputFile.nameOf(folder.getPath()) + " cannot be opened");
         }
         return children;
+    }
+
+    /** Flink's own listing fails on a name with a colon, and on a hidden file that is a dead link or has just gone. */
+    private FileStatus @Nullable [] localChildren(Path folder) throws IOException {
+        String[] names = new File(folder.getPath()).list();
+        if (names == null) {
+            return null;
+        }
+        List<FileStatus> children = new ArrayList<>();
+        for (String name : names) {
+            Path child = new Path("file", null, folder.getPath() + "/" + name);
+            FileStatus status = isHidden(name) ? statusOf(child) : fileSystem.getFileStatus(child);
+            if (status != null) {
+                children.add(status);
+            }
+        }
+        return children.toArray(FileStatus[]::new);
     }
 
     private @Nullable FileStatus statusOf(Path path) throws IOException {

@@ -22,6 +22,13 @@ class FileListerTest {
     Path root;
 
     @Test
+    void colonsInNamesAndDeadHiddenLinksDoNotStopAListing() throws IOException {
+        create("ts=10:00/part-10:00:00");
+        Files.createSymbolicLink(root.resolve(".#lock"), root.resolve("gone"));
+        assertThat(list("")).containsExactly("ts=10:00/part-10:00:00");
+    }
+
+    @Test
     void aFileIsListedWithItsLengthAndTime() throws IOException {
         Path file = Files.write(root.resolve("a.parquet"), new byte[17]);
         Files.setLastModifiedTime(file, FileTime.fromMillis(5_000));
