@@ -44,6 +44,25 @@ class MovingRowsTest {
         }
     }
 
+    @Test
+    void raggedNumbersAreReorderedAsListsAre() {
+        Random random = new Random(3);
+        TensorSchema schema = TensorSchema.of().with("v", new ListType(ScalarType.INT64));
+        List<List<Object>> model = Stream.generate(() ->
+                        List.<Object>of(random.longs(random.nextInt(40)).boxed().toList()))
+                .limit(300)
+                .toList();
+        TensorBatch whole = build(schema, model);
+        int[] order = new SeededRandom(1).permutation(300);
+
+        List<TensorBatch> pieces = BatchGather.reorder(
+                new ArrayList<>(List.of(whole.slice(0, 70), whole.slice(70, 230))), order, new int[] {0, 0, 128, 300});
+
+        assertThat(pieces).extracting(TensorBatch::rowCount).containsExactly(0, 128, 172);
+        assertThat(rowsOf(TensorBatch.concat(pieces)))
+                .isEqualTo(Arrays.stream(order).mapToObj(model::get).toList());
+    }
+
     private static Pair move(List<Pair> pool, Random random) {
         Pair source = pool.get(random.nextInt(pool.size()));
         int size = source.model().size();

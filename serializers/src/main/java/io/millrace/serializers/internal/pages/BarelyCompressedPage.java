@@ -59,13 +59,28 @@ final class BarelyCompressedPage {
         while (storedLeft > 0 && length == end - start) {
             tags = peek();
             first = tags.position();
-            long literal = nextElement(tags);
+            long literal = unpackAtHand(tags);
             consume(tags, first);
             literal(literal);
         }
         if (at != end) {
             throw damaged();
         }
+    }
+
+    /** Unpacks the elements that lie in the window, and returns the length of a literal that does not, or 0. */
+    private long unpackAtHand(ByteCursor tags) {
+        do {
+            long length = nextElement(tags);
+            if (length > tags.remaining() || length > end - at) {
+                return length;
+            }
+            if (length > 0) {
+                System.arraycopy(tags.bytes(), tags.take(length), target, at, (int) length);
+                at += (int) length;
+            }
+        } while (tags.remaining() >= LONGEST_TAG);
+        return 0;
     }
 
     /** Carries out a copy, or returns the length of a literal. */
@@ -95,9 +110,13 @@ final class BarelyCompressedPage {
         if (distance == 0 || distance > at - start || length > end - at) {
             throw damaged();
         }
-        // Byte by byte, since a copy may overlap itself to repeat a pattern.
-        for (int i = at; i < at + length; i++) {
-            target[i] = target[i - (int) distance];
+        if (distance >= length) {
+            System.arraycopy(target, at - (int) distance, target, at, length);
+        } else {
+            // A copy that overlaps itself repeats a pattern.
+            for (int i = at; i < at + length; i++) {
+                target[i] = target[i - (int) distance];
+            }
         }
         at += length;
     }
@@ -115,9 +134,9 @@ final class BarelyCompressedPage {
     }
 
     private ByteCursor peek() {
-        int count = Math.min(storedLeft, LONGEST_TAG);
-        input.requireFew(count);
-        return input.peek().split(count);
+        input.requireFew(Math.min(storedLeft, LONGEST_TAG));
+        ByteCursor atHand = input.peek();
+        return atHand.split(Math.min(storedLeft, atHand.remaining()));
     }
 
     private void consume(ByteCursor tags, int first) {

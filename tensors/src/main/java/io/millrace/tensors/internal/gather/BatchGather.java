@@ -31,11 +31,14 @@ public final class BatchGather {
     public static List<TensorBatch> reorder(List<TensorBatch> batches, int[] order, int[] bounds) {
         int[] lengths = batches.stream().mapToInt(TensorBatch::rowCount).toArray();
         NarrowGather narrow = new NarrowGather(order, bounds);
+        ListScatter lists = new ListScatter(order, bounds);
         CacheWarmer warmer = new CacheWarmer();
         List<Picks> picks = new ArrayList<>();
         return byColumn(batches, bounds, sources -> {
             if (narrow.suits(sources)) {
                 return narrow.reorder(sources);
+            } else if (lists.suits(sources)) {
+                return lists.reorder(sources);
             } else if (picks.isEmpty()) {
                 picks.addAll(locate(lengths, order, bounds));
             }
