@@ -16,13 +16,13 @@ import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorField;
 import io.millrace.tensors.TensorType;
+import io.millrace.tensors.internal.layout.BadRowException;
 import io.millrace.tensors.internal.layout.BatchTooLargeException;
 import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.Layouts;
 import io.millrace.tensors.internal.layout.ListData;
 import io.millrace.tensors.internal.shapes.Reshaper;
-import io.millrace.tensors.internal.shapes.ShapeMismatchException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -157,7 +157,7 @@ public final class RowGroupReader implements AutoCloseable {
                 }
             } catch (BadDataException | BatchTooLargeException e) {
                 throw failure(field.name(), e);
-            } catch (ShapeMismatchException e) {
+            } catch (BadRowException e) {
                 throw new DatasetException(
                         fileName + ", column '" + field.name() + "': row " + (firstRowInFile + position + e.row()) + " "
                                 + e.getMessage() + ".",

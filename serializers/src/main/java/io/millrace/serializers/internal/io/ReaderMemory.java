@@ -15,14 +15,23 @@ public final class ReaderMemory {
     /** A lent buffer has this many bytes beyond those asked for, so that decoders may load whole words. */
     public static final int SLACK = 16;
 
+    /** An RGB image of 44 megapixels, and half of what a reader may hold on a default TaskManager. */
+    public static final long DEFAULT_CELL_LIMIT = 128 << 20;
+
     private final long limit;
+    private final long cellLimit;
     private final List<byte[]> spare = new ArrayList<>();
     private long lentBytes;
     private long spareBytes;
     private long batchBytes;
 
     public ReaderMemory(long limit) {
+        this(limit, DEFAULT_CELL_LIMIT);
+    }
+
+    public ReaderMemory(long limit, long cellLimit) {
         this.limit = limit;
+        this.cellLimit = cellLimit;
     }
 
     /** Half the heap, which leaves a collector room to move what one reader holds. */
@@ -109,6 +118,14 @@ public final class ReaderMemory {
                     + " in use, and a reader may hold " + Sizes.format(limit)
                     + ". If the file is sound, read fewer columns,"
                     + " or raise the heap or the option reader-memory (half the heap by default).");
+        }
+    }
+
+    /** Refuses the size to which one image, array or vector claims to expand. */
+    public void checkCell(long size, String what) {
+        if (size > cellLimit) {
+            throw new BadDataException(what + " would expand to " + Sizes.format(size) + ", and the limit is "
+                    + Sizes.format(cellLimit) + ". If the file is sound, raise the option max-cell-size.");
         }
     }
 

@@ -4,10 +4,30 @@ import io.millrace.serializers.internal.footer.Footer;
 import io.millrace.serializers.internal.footer.FooterReader;
 import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.serializers.internal.io.ReadCounters;
+import io.millrace.splits.internal.tables.Deletions;
+import java.util.Map;
 import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
 
-/** A data file as a listing shows it. */
-public record ListedFile(Path path, long length, long modified) {
+/**
+ * A data file as a listing or a table's log shows it.
+ *
+ * @param path where it is
+ * @param length its bytes
+ * @param modified when it was last changed
+ * @param partition the text of its partition values, unescaped, by key; a null value has no entry
+ * @param deletions the rows that its table has deleted from it, if any
+ */
+public record ListedFile(
+        Path path,
+        long length,
+        long modified,
+        Map<String, String> partition,
+        @Nullable Deletions deletions) {
+    public ListedFile(Path path, long length, long modified) {
+        this(path, length, modified, Map.of(), null);
+    }
+
     public Footer readFooter(long memoryLimit) {
         try (InputFile file = InputFile.open(path, length, modified, new ReadCounters())) {
             return FooterReader.read(file, memoryLimit);

@@ -3,6 +3,7 @@ package io.millrace.tensors.internal.shapes;
 import io.millrace.tensors.TensorType;
 import io.millrace.tensors.internal.gather.Gather;
 import io.millrace.tensors.internal.gather.Picks;
+import io.millrace.tensors.internal.layout.BadRowException;
 import io.millrace.tensors.internal.layout.Bits;
 import io.millrace.tensors.internal.layout.Bytes;
 import io.millrace.tensors.internal.layout.BytesData;
@@ -41,7 +42,7 @@ public final class Reshaper {
     /**
      * Applies a type that {@link Shapes#declare} gave for these lists.
      *
-     * @throws ShapeMismatchException for the first row that does not fit
+     * @throws BadRowException for the first row that does not fit
      */
     public static ColumnData apply(ListData lists, TensorType type) {
         int depth = 1;
@@ -128,8 +129,8 @@ public final class Reshaper {
         return Gather.column(new ColumnData[] {values, blank}, Picks.ranges(sources, starts, lengths));
     }
 
-    private ShapeMismatchException mismatch(int row, String problem) {
-        return new ShapeMismatchException(
+    private BadRowException mismatch(int row, String problem) {
+        return new BadRowException(
                 row, problem + ", which does not fit the declared shape " + Shapes.format(type.shape()));
     }
 }

@@ -12,6 +12,7 @@ import io.millrace.tensors.ListType;
 import io.millrace.tensors.Samples;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.TensorType;
+import io.millrace.tensors.internal.layout.BadRowException;
 import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedData;
@@ -79,7 +80,7 @@ class ReshaperTest {
         assertThatThrownBy(() -> Reshaper.apply(lists(stored, null, row, row), TensorType.of(INT32, shape)))
                 .hasMessageStartingWith(problem)
                 .isInstanceOfSatisfying(
-                        ShapeMismatchException.class, e -> assertThat(e.row()).isEqualTo(1));
+                        BadRowException.class, e -> assertThat(e.row()).isEqualTo(1));
     }
 
     private static ListData lists(ColumnType type, Object... rows) {

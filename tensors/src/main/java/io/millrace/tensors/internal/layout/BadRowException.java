@@ -1,0 +1,18 @@
+package io.millrace.tensors.internal.layout;
+
+/** One row of a column is not what its type says. The message continues "row N ...", and has no full stop. */
+public final class BadRowException extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+
+    private final int row;
+
+    public BadRowException(int row, String message) {
+        super(message);
+        this.row = row;
+    }
+
+    /** The row, counted within the column at hand. */
+    public int row() {
+        return row;
+    }
+}
