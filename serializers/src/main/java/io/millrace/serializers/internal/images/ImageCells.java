@@ -25,7 +25,7 @@ final class ImageCells extends TensorCells {
     @Override
     protected int[] shape(byte[] cell, int from, int length) {
         ImageHeader header = ImageHeaders.open(cell, from, length).header();
-        memory.checkCell(header.raster().bytes(), header + ", it");
+        memory.checkCell(header.raster().bytes(), "it");
         if (header.sampleBytes() > sampleBytes) {
             throw new BadDataException(
                     "it is " + header + ", whose values do not fit in uint8. Decode the column as image:uint16.");
@@ -34,7 +34,7 @@ final class ImageCells extends TensorCells {
                     + " To widen them, decode the column as image:uint16 or image:gray:uint16.");
         }
         Raster converted = converted(header);
-        memory.checkCell(converted.bytes(), header + ", it");
+        memory.checkCell(converted.bytes(), "it");
         Raster result = resized(converted);
         return result.channels() == 1 && declared.size() == 2
                 ? new int[] {result.height(), result.width()}

@@ -69,28 +69,38 @@ final class Jpeg implements EncodedImage {
         for (JpegFrame.Component component : frame.components()) {
             planes.add(new JpegPlane(frame, component, workspace));
         }
-        decodeScans(planes, workspace);
-        JpegUpsampler[] upsamplers = new JpegUpsampler[planes.size()];
-        for (int i = 0; i < upsamplers.length; i++) {
-            JpegPlane plane = planes.get(i);
+        JpegTransform transform = new JpegTransform();
+        decodeScans(planes, transform, workspace);
+        for (JpegPlane plane : planes) {
             if (!plane.isBegun()) {
                 throw JpegSegments.damaged("it ends before each component has had a scan");
             } else if (frame.progressive()) {
-                plane.transform(new JpegBlock());
+                plane.transform(transform);
             }
-            upsamplers[i] = new JpegUpsampler(plane, workspace);
         }
-        byte[][] rows = new byte[upsamplers.length][];
+        transform.flush();
+        writePixels(planes, target, at, workspace);
+    }
+
+    private void writePixels(List<JpegPlane> planes, byte[] target, int at, Workspace workspace) {
+        int width = frame.width();
+        int stripRows = Math.min(Math.max(JpegYcc.STRIP_PIXELS / width, 1), frame.height());
+        List<JpegUpsampler> upsamplers = planes.stream()
+                .map(plane -> new JpegUpsampler(plane, width, stripRows, workspace))
+                .toList();
+        JpegYcc ycc = new JpegYcc(stripRows * width);
+        byte[][] strips = new byte[planes.size()][];
         int rowBytes = header().raster().rowBytes();
-        for (int y = 0; y < frame.height(); y++) {
-            for (int i = 0; i < rows.length; i++) {
-                rows[i] = upsamplers[i].row(y);
+        for (int y = 0; y < frame.height(); y += stripRows) {
+            int rows = Math.min(stripRows, frame.height() - y);
+            for (int i = 0; i < strips.length; i++) {
+                strips[i] = upsamplers.get(i).rows(y, rows);
             }
-            colors.convert(rows, frame.width(), target, at + y * rowBytes);
+            colors.convert(strips, rows * width, ycc, target, at + y * rowBytes);
         }
     }
 
-    private void decodeScans(List<JpegPlane> planes, Workspace workspace) {
+    private void decodeScans(List<JpegPlane> planes, JpegTransform transform, Workspace workspace) {
         JpegSegments segments = new JpegSegments(cell, from, length);
         JpegBits bits = new JpegBits(segments, workspace);
         JpegTables tables = new JpegTables();
@@ -104,7 +114,7 @@ final class Jpeg implements EncodedImage {
             } else if (marker == RESTART_INTERVAL) {
                 interval = segments.readShort();
             } else if (marker == START_OF_SCAN) {
-                new JpegScan(frame, planes, segments, tables, bits).decode(interval);
+                new JpegScan(frame, planes, segments, tables, bits, transform).decode(interval);
                 scanned = true;
             } else if (scanned) {
                 checkExpected(marker);

@@ -26,7 +26,20 @@ final class JpegBits {
 
     /** At least the next 57 bits, from the highest down. */
     long peek() {
-        return Long.reverseBytes(Bytes.getLong(data, (int) (position >>> 3))) << (position & 7);
+        return peek(position);
+    }
+
+    /** For a loop that keeps the position in a register. */
+    long peek(long at) {
+        return Long.reverseBytes(Bytes.getLong(data, (int) (at >>> 3))) << (at & 7);
+    }
+
+    long position() {
+        return position;
+    }
+
+    void moveTo(long at) {
+        position = at;
     }
 
     void skip(int count) {

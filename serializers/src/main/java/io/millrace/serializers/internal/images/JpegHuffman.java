@@ -27,8 +27,7 @@ final class JpegHuffman {
             }
             for (; code < limits[length]; code++, index++) {
                 if (length <= QUICK_BITS) {
-                    int spare = QUICK_BITS - length;
-                    Arrays.fill(quick, code << spare, (code + 1) << spare, entry(symbols[index], length));
+                    enter(code << (QUICK_BITS - length), entry(symbols[index], length));
                 }
             }
         }
@@ -36,8 +35,13 @@ final class JpegHuffman {
 
     /** Decodes the code in the highest bits. */
     int find(long bits) {
-        int entry = quick[(int) (bits >>> (64 - QUICK_BITS))];
+        int entry = findShort(bits);
         return entry != 0 ? entry : findLong(bits);
+    }
+
+    /** As {@link #find}, but 0 for a long code. */
+    int findShort(long bits) {
+        return quick[(int) (bits >>> (64 - QUICK_BITS))];
     }
 
     /** The bits of the code and of the value behind it. */
@@ -45,24 +49,34 @@ final class JpegHuffman {
         return entry & 63;
     }
 
-    static int codeBits(int entry) {
-        return entry >> 8 & 63;
-    }
-
     static int valueBits(int entry) {
-        return entry >> 16 & 15;
+        return entry >> 12 & 15;
     }
 
     /** The zeros before the value. */
     static int run(int entry) {
-        return entry >>> 24;
+        return entry >> 8 & 15;
+    }
+
+    /** The value behind the code, if both are short enough for the table to hold it; else 0. */
+    static int shortValue(int entry) {
+        return entry >> 16;
     }
 
     /** The value behind the code, if it has any bits. One that begins with 0 is negative, and stored inverted. */
     static int value(int entry, long bits) {
-        long rest = bits << codeBits(entry);
+        long rest = bits << (totalBits(entry) - valueBits(entry));
         long negative = ~rest >> 63;
         return (int) ((((rest ^ negative) >>> -valueBits(entry)) ^ negative) - negative);
+    }
+
+    private void enter(int first, int entry) {
+        boolean withValue = valueBits(entry) > 0 && totalBits(entry) <= QUICK_BITS;
+        int end = first + (1 << (QUICK_BITS - totalBits(entry) + valueBits(entry)));
+        int step = withValue ? 1 << (QUICK_BITS - totalBits(entry)) : end - first;
+        for (int i = first; i < end; i += step) {
+            Arrays.fill(quick, i, i + step, withValue ? entry | value(entry, (long) i << (64 - QUICK_BITS)) << 16 : entry);
+        }
     }
 
     private int findLong(long bits) {
@@ -76,6 +90,6 @@ final class JpegHuffman {
     }
 
     private static int entry(int symbol, int length) {
-        return (symbol >> 4) << 24 | (symbol & 15) << 16 | length << 8 | (length + (symbol & 15));
+        return (symbol & 15) << 12 | (symbol >> 4) << 8 | (length + (symbol & 15));
     }
 }

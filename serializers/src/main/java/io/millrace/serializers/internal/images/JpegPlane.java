@@ -5,8 +5,7 @@ import java.util.Arrays;
 
 /** The samples of one component while they are decoded, padded to whole coded units. */
 final class JpegPlane {
-    static final int BLOCK_BYTES = 2 * 64;
-
+    private static final int BLOCK_BYTES = 2 * 64;
     private static final int UNSEEN = -1;
 
     final JpegFrame.Component component;
@@ -26,8 +25,8 @@ final class JpegPlane {
     /** Of a progressive image: for each block, 64 shorts in zigzag order. */
     final byte[] coefficients;
 
-    /** For {@link JpegBlock#add}. The table in force at the component's first scan holds for all. */
-    final long[] factors = new long[64];
+    /** The quantization in force at the component's first scan, which holds for all. */
+    final int[] steps = new int[64];
 
     /** For each coefficient, the lowest bit that a scan has given. */
     private final int[] knownBit = new int[64];
@@ -58,10 +57,6 @@ final class JpegPlane {
         return (height + 7) / 8;
     }
 
-    int samplesAt(int blockRow, int blockColumn) {
-        return 8 * (blockRow * stride + blockColumn);
-    }
-
     int coefficientsAt(int blockRow, int blockColumn) {
         return BLOCK_BYTES * (blockRow * (stride / 8) + blockColumn);
     }
@@ -74,8 +69,7 @@ final class JpegPlane {
     void beginScan(JpegScan.Band band, JpegTables tables) {
         boolean inOrder = isBegun() || band.first() == 0;
         if (!isBegun()) {
-            int[] steps = tables.quantization(component.quantizationTable());
-            Arrays.setAll(factors, k -> JpegBlock.factor(k, steps[k]));
+            System.arraycopy(tables.quantization(component.quantizationTable()), 0, steps, 0, 64);
         }
         for (int k = band.first(); k <= band.last(); k++) {
             inOrder &= knownBit[k] == (band.refines() ? band.lowBit() + 1 : UNSEEN);
@@ -86,22 +80,22 @@ final class JpegPlane {
         }
     }
 
-    /** Computes the samples of a progressive image, after its last scan. */
-    void transform(JpegBlock block) {
+    /** Hands over the blocks of a progressive image, after its last scan. */
+    void transform(JpegTransform transform) {
         for (int row = 0; row < blocksDown(); row++) {
             for (int column = 0; column < blocksAcross(); column++) {
-                transform(block, coefficientsAt(row, column), samplesAt(row, column));
+                dequantize(coefficientsAt(row, column), transform);
+                transform.endBlock(this, row, column);
             }
         }
     }
 
-    private void transform(JpegBlock block, int from, int at) {
+    private void dequantize(int from, JpegTransform transform) {
         for (int k = 0; k < 64; k += 4) {
             long four = Bytes.getLong(coefficients, from + 2 * k);
             for (int i = 0; four != 0 && i < 4; i++) {
-                block.add(k + i, (short) (four >> 16 * i), factors);
+                transform.set(k + i, (short) (four >> 16 * i) * steps[k + i]);
             }
         }
-        block.writeTo(samples, at, stride);
     }
 }

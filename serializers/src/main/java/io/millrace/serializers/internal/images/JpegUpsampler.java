@@ -14,39 +14,48 @@ final class JpegUpsampler {
     private static final int FIRST_SUM = 2;
 
     private final JpegPlane plane;
-    private final byte[] row;
+    private final int imageWidth;
+    private final byte[] strip;
 
     /** Shorts: the row, interpolated down but not yet across. */
     private final byte[] sums;
 
-    JpegUpsampler(JpegPlane plane, Workspace workspace) {
+    JpegUpsampler(JpegPlane plane, int imageWidth, int stripRows, Workspace workspace) {
         this.plane = plane;
-        row = workspace.bounded((long) plane.stride * plane.scaleAcross, "a row");
-        sums = workspace.bounded(2L * plane.stride, "a row");
+        this.imageWidth = imageWidth;
+        strip = workspace.bounded((long) imageWidth * stripRows, "its rows");
+        sums = workspace.bounded(2L * plane.stride, "its rows");
     }
 
-    /** A buffer that begins with the row, until the next call. */
-    byte[] row(int y) {
+    /** A buffer that begins with the rows, end to end, until the next call. */
+    byte[] rows(int first, int count) {
+        for (int i = 0; i < count; i++) {
+            writeRow(first + i, i * imageWidth);
+        }
+        return strip;
+    }
+
+    /** It may write up to 7 bytes more, which fall on the next row or in the slack. */
+    private void writeRow(int y, int at) {
         int near = y / plane.scaleDown * plane.stride;
         int far = Math.max(0, Math.min(y / 2 + (y % 2 == 0 ? -1 : 1), plane.height - 1)) * plane.stride;
         // Neighbouring pixels round in different ways, so that the image gets no brighter.
         if (plane.scaleAcross == 2 && plane.scaleDown <= 2 && plane.width > 2) {
             boolean both = plane.scaleDown == 2;
             sumDown(near, both ? far : near);
-            interpolateAcross((both ? 8 : 4) * FOUR, (both ? 7 : 8) * FOUR);
+            interpolateAcross(at, (both ? 8 : 4) * FOUR, (both ? 7 : 8) * FOUR);
         } else if (plane.scaleAcross == 1 && plane.scaleDown == 2) {
             for (int x = 0; x < plane.width; x++) {
                 int sum = 3 * (plane.samples[near + x] & 0xff) + (plane.samples[far + x] & 0xff);
-                row[x] = (byte) ((sum + 1 + y % 2) >> 2);
+                strip[at + x] = (byte) ((sum + 1 + y % 2) >> 2);
             }
         } else if (plane.scaleAcross == 1) {
-            System.arraycopy(plane.samples, near, row, 0, plane.width);
+            System.arraycopy(plane.samples, near, strip, at, plane.width);
         } else {
-            for (int x = 0; x < plane.width * plane.scaleAcross; x++) {
-                row[x] = plane.samples[near + x / plane.scaleAcross];
+            for (int x = 0; x < imageWidth; x++) {
+                strip[at + x] = plane.samples[near + x / plane.scaleAcross];
             }
         }
-        return row;
     }
 
     private void sumDown(int near, int far) {
@@ -60,12 +69,12 @@ final class JpegUpsampler {
         Bytes.putShort(sums, FIRST_SUM + 2 * width, Bytes.getShort(sums, 2 * width));
     }
 
-    private void interpolateAcross(long leftBias, long rightBias) {
+    private void interpolateAcross(int at, long leftBias, long rightBias) {
         for (int x = 0, end = 2 * plane.width; x < end; x += 8) {
             long own = 3 * Bytes.getLong(sums, FIRST_SUM + x);
             long left = (own + Bytes.getLong(sums, x) + leftBias) >>> 4;
             long right = (own + Bytes.getLong(sums, FIRST_SUM + x + 2) + rightBias) << 4;
-            Bytes.putLong(row, x, (left & EVEN_BYTES) | (right & ~EVEN_BYTES));
+            Bytes.putLong(strip, at + x, (left & EVEN_BYTES) | (right & ~EVEN_BYTES));
         }
     }
 
