@@ -1,0 +1,70 @@
+package io.millrace.tensors.internal.filter;
+
+import io.millrace.tensors.ColumnType;
+import io.millrace.tensors.internal.layout.ColumnData;
+import io.millrace.tensors.internal.sql.Operator;
+
+/** Compares two columns of one {@link Family}, row by row. */
+final class PairProbe implements Probe {
+    private final ColumnType left;
+    private final ColumnType right;
+    private final PairOrder order;
+
+    /** For less, equal, greater and unordered. */
+    private final byte[] byOrder;
+
+    PairProbe(ColumnType left, Operator operator, ColumnType right) {
+        this.left = left;
+        this.right = right;
+        order = new PairOrder(left, right);
+        byOrder = new byte[] {
+            Truth.of(operator.holds(-1)),
+            Truth.of(operator.holds(0)),
+            Truth.of(operator.holds(1)),
+            Truth.of(operator == Operator.NOT_EQUAL)
+        };
+    }
+
+    @Override
+    public void test(ColumnData first, ColumnData second, int[] rows, int count, byte[] truths) {
+        for (int i = 0; i < count; i++) {
+            truths[i] = truth(order.compare(first, rows[i], second, rows[i]));
+        }
+        order.release();
+        Truth.markNulls(first, rows, count, truths, Truth.UNKNOWN);
+        Truth.markNulls(second, rows, count, truths, Truth.UNKNOWN);
+    }
+
+    @Override
+    public int outcomes(ValueRange first, ValueRange second) {
+        int outcomes = first.mayHaveNull() || second.mayHaveNull() ? Truth.UNKNOWN : 0;
+        if (!first.mayHaveNonNull(left) || !second.mayHaveNonNull(right)) {
+            return outcomes;
+        } else if (first.mayHaveNaN(left) || second.mayHaveNaN(right)) {
+            outcomes |= truth(PairOrder.UNORDERED);
+        }
+        int least = compareBounds(first, 0, second, second.upperRow(), -1);
+        int most = compareBounds(first, first.upperRow(), second, 0, 1);
+        if (least > most) {
+            return outcomes | Truth.EITHER;
+        }
+        for (int possible = least; possible <= most; possible++) {
+            outcomes |= truth(possible);
+        }
+        return outcomes;
+    }
+
+    private int compareBounds(ValueRange first, int firstRow, ValueRange second, int secondRow, int ifUnknown) {
+        ColumnData a = first.bounds();
+        ColumnData b = second.bounds();
+        if (a == null || b == null || a.isNull(firstRow) || b.isNull(secondRow)) {
+            return ifUnknown;
+        }
+        int result = order.compare(a, firstRow, b, secondRow);
+        return result == PairOrder.UNORDERED ? ifUnknown : result;
+    }
+
+    private byte truth(int result) {
+        return byOrder[1 + result];
+    }
+}
