@@ -26,6 +26,7 @@
     <module>split-enumerator</module>
     <module>flink-source</module>
     <module>flink-operators</module>
+    <module>delta</module>
     <module>cli</module>
     <module>e2e</module>
   </modules>
@@ -36,6 +37,7 @@
     <flink.version>2.2.0</flink.version>
     <parquet.version>1.18.2</parquet.version>
     <arrow.version>19.0.0</arrow.version>
+    <delta.version>4.4.1</delta.version>
     <hadoop.version>3.4.2</hadoop.version>
     <slf4j.version>1.7.36</slf4j.version>
     <test.jvm>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
@@ -49,6 +51,14 @@
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.11.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- Arrow's version. Delta Kernel asks for an older one, and the command line has both. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -80,6 +90,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-flink-operators</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-delta</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -179,6 +194,28 @@
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-runtime</artifactId>
         <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.delta</groupId>
+        <artifactId>delta-kernel-api</artifactId>
+        <version>${delta.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.delta</groupId>
+        <artifactId>delta-kernel-defaults</artifactId>
+        <version>${delta.version}</version>
+        <exclusions>
+          <!-- It serves Kernel's own file access and catalogs, and ours goes through Flink. -->
+          <exclusion>
+            <groupId>io.delta</groupId>
+            <artifactId>delta-storage</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.6.30</version>
       </dependency>
       <dependency>
         <groupId>org.brotli</groupId>

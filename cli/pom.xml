@@ -22,6 +22,11 @@
       <artifactId>millrace-arrow-bridge</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-delta</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
     </dependency>
@@ -38,11 +43,10 @@
       <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- The demo writes with parquet-java, whose signatures name Hadoop's types. Nothing loads them. -->
+    <!-- The demo writes with parquet-java, whose signatures name Hadoop's types. Delta Kernel loads them. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -57,11 +61,6 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-serializers</artifactId>
       <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,0 +1,42 @@
+package io.millrace.delta.internal.log;
+
+import io.delta.kernel.Snapshot;
+import io.millrace.delta.internal.Refusal;
+import java.util.Collection;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What a table may ask of its readers. Kernel's own list will not do, since it does not read the data files here. */
+final class ReaderFeatures {
+    /** The variant type is often enabled and unused, so it is a column of that type that is refused. */
+    private static final Set<String> HONOURED = Set.of(
+            "columnMapping",
+            "deletionVectors",
+            "timestampNtz",
+            "typeWidening",
+            "typeWidening-preview",
+            "v2Checkpoint",
+            "vacuumProtocolCheck",
+            "variantType",
+            "variantType-preview");
+
+    private ReaderFeatures() {}
+
+    static void check(Snapshot snapshot) {
+        Set<String> others = new TreeSet<>(snapshot.getProtocol().getReaderFeatures());
+        others.removeAll(HONOURED);
+        if (!others.isEmpty()) {
+            throw new Refusal(unsupported(others));
+        }
+        String format = snapshot.getMetadata().getFormat().getProvider();
+        if (!format.equalsIgnoreCase("parquet")) {
+            throw new Refusal("its files are of the format '" + format + "', and Millrace reads Parquet.");
+        }
+    }
+
+    static String unsupported(Collection<String> features) {
+        return "it uses the table feature" + (features.size() == 1 ? " " : "s ")
+                + String.join(", ", new TreeSet<>(features))
+                + ", which Millrace does not support. Read a version from before that, or a copy of the table.";
+    }
+}
