@@ -38,7 +38,11 @@ public sealed interface DeletionVector permits FileVector, InlineVector {
             case "i" -> {
                 InlineVector inline = new InlineVector(size, text);
                 // A reader could not say which table a damaged one belongs to.
-                inline.load(logged.getCardinality());
+                try {
+                    inline.load(logged.getCardinality());
+                } catch (DatasetException e) {
+                    throw new Refusal(String.valueOf(e.getMessage()));
+                }
                 yield inline;
             }
             default ->

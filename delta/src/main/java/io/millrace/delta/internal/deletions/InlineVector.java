@@ -7,7 +7,7 @@ import java.util.function.LongPredicate;
 
 /** A deletion vector that stands in the log itself, as Z85 text: five characters for four bytes. */
 record InlineVector(int size, String text) implements DeletionVector {
-    private static final String NAME = "An inline deletion vector";
+    private static final String NAME = "a deletion vector in its log";
 
     @Override
     public String descriptor() {

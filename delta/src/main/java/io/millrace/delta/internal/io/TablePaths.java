@@ -1,5 +1,6 @@
 package io.millrace.delta.internal.io;
 
+import io.millrace.delta.internal.Refusal;
 import java.net.URI;
 import org.apache.flink.core.fs.Path;
 
@@ -17,7 +18,7 @@ public final class TablePaths {
     public static Path resolve(Path root, String encoded) {
         URI uri = URI.create(encoded);
         if (uri.isOpaque() || uri.getRawQuery() != null || uri.getRawFragment() != null) {
-            throw new IllegalArgumentException("the path '" + encoded + "' is not percent-encoded");
+            throw new Refusal("its log is damaged: the path '" + encoded + "' is not percent-encoded.");
         }
         if (uri.getScheme() != null) {
             return new Path(uri.getScheme(), uri.getAuthority(), uri.getPath());

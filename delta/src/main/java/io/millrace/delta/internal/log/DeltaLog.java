@@ -31,9 +31,9 @@ public final class DeltaLog {
             Path root = table.makeQualified(table.getFileSystem());
             try (LogFolder log = new LogFolder(TablePaths.child(root, FOLDER))) {
                 try {
-                    return replay(root, log, LogVersions.of(log.names()).choose(version));
-                } catch (IOException | RuntimeException | StackOverflowError e) {
-                    // Kernel parses a schema by recursion, to whatever depth the log has it.
+                    return replay(root, log, new LogVersions(log.names()).choose(version));
+                } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+                    // Kernel recurses as deep as a schema goes, and allocates what a checkpoint's pages claim.
                     throw refuse(table, Failures.explain(e, log.lastOpened()), e);
                 }
             }
@@ -65,6 +65,7 @@ public final class DeltaLog {
     }
 
     private static DatasetException refuse(Path table, String reason, Throwable cause) {
-        return new DatasetException("The Delta table " + InputFile.nameOf(table) + " cannot be read: " + reason, cause);
+        String name = InputFile.nameOf(table).replaceFirst("(?<=.)/$", "");
+        return new DatasetException("The Delta table " + name + " cannot be read: " + reason, cause);
     }
 }

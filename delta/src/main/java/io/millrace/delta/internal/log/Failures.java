@@ -3,12 +3,18 @@ package io.millrace.delta.internal.log;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.millrace.delta.internal.Refusal;
+import io.millrace.delta.internal.schema.DeltaTypes;
+import io.millrace.tensors.internal.text.Sizes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Kernel's failures, which are wrapped many times over and may quote a whole commit, into one line. */
 final class Failures {
     private static final int LONGEST_CAUSE = 300;
+    // Kernel has no exception types for these three.
+    private static final String NEEDS_CATALOG = "maxCatalogVersion";
+    private static final String UNKNOWN_TYPE = " is not a supported delta data type";
+    private static final String VOID_TYPE = "unsupported Delta data type: VOID";
 
     private Failures() {}
 
@@ -27,9 +33,15 @@ final class Failures {
                     + " of the Delta protocol, and Millrace reads up to version 3.";
         } else if (cause instanceof StackOverflowError) {
             message = "it is nested too deeply";
-        } else if (message.contains("maxCatalogVersion")) {
-            // Kernel asks for an argument that only a catalog can give, with no exception type of its own.
+        } else if (cause instanceof OutOfMemoryError) {
+            return "its log does not fit the heap of "
+                    + Sizes.format(Runtime.getRuntime().maxMemory()) + ". If the log is sound, raise the heap.";
+        } else if (message.contains(NEEDS_CATALOG)) {
             return ReaderFeatures.unsupported(List.of("catalogManaged"));
+        } else if (message.endsWith(UNKNOWN_TYPE)) {
+            return DeltaTypes.unsupported("a column", firstLine(message.replace(UNKNOWN_TYPE, "")));
+        } else if (message.contains(VOID_TYPE)) {
+            return DeltaTypes.unsupported("a column", "void");
         }
         return "its log is damaged or out of reach" + (logFile == null ? "" : " (last read: " + logFile + ")") + ": "
                 + firstLine(message);

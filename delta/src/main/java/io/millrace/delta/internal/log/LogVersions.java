@@ -3,52 +3,69 @@ package io.millrace.delta.internal.log;
 import io.millrace.delta.internal.Refusal;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The versions that a log can rebuild: from its first commit or, once that is cleaned up, its oldest checkpoint. */
-record LogVersions(long first, long last) {
+final class LogVersions {
     private static final Pattern COMMIT = Pattern.compile("(00\\d{18})\\.json");
     private static final Pattern CHECKPOINT = Pattern.compile(
             "(00\\d{18})\\.checkpoint\\.(?:parquet|\\d{10}\\.(0\\d{9})\\.parquet|[^.]+\\.(?:json|parquet))");
 
-    static LogVersions of(Collection<String> names) {
-        long first = Long.MAX_VALUE;
-        long last = -1;
+    private final Set<Long> commits = new HashSet<>();
+    /** The versions that need none before them. */
+    private final NavigableSet<Long> starts = new TreeSet<>();
+
+    private long latest = -1;
+
+    LogVersions(Collection<String> fileNames) {
         Map<String, Integer> partsSeen = new HashMap<>();
-        for (String name : names) {
+        for (String name : fileNames) {
             Matcher commit = COMMIT.matcher(name);
             Matcher checkpoint = CHECKPOINT.matcher(name);
             if (commit.matches()) {
                 long version = Long.parseLong(commit.group(1));
-                first = version == 0 ? 0 : first;
-                last = Math.max(last, version);
+                commits.add(version);
+                latest = Math.max(latest, version);
             } else if (checkpoint.matches()) {
                 long version = Long.parseLong(checkpoint.group(1));
                 int parts = checkpoint.group(2) == null ? 1 : Integer.parseInt(checkpoint.group(2));
                 if (partsSeen.merge(version + "/" + parts, 1, Integer::sum) == parts) {
-                    first = Math.min(first, version);
+                    starts.add(version);
                 }
-                last = Math.max(last, version);
+                latest = Math.max(latest, version);
             }
         }
-        if (last < 0) {
-            throw new Refusal(DeltaLog.FOLDER + " holds no commit. The table was never written, or its log was lost.");
-        } else if (first > last) {
-            throw new Refusal("its log is damaged: it has neither the first commit nor a complete checkpoint.");
+        if (commits.contains(0L)) {
+            starts.add(0L);
         }
-        return new LogVersions(first, last);
     }
 
     /** The version asked for, or the latest. */
-    long choose(@Nullable Long version) {
-        if (version == null) {
-            return last;
-        } else if (version < first || version > last) {
+    long choose(@Nullable Long wanted) {
+        if (latest < 0) {
+            throw new Refusal(DeltaLog.FOLDER + " holds no commit. The table was never written, or its log was lost.");
+        } else if (starts.isEmpty()) {
+            throw new Refusal("its log is damaged: it has neither the first commit nor a complete checkpoint.");
+        }
+        long version = wanted == null ? latest : wanted;
+        Long start = starts.floor(version);
+        if (start == null || version > latest) {
+            long first = starts.first();
             throw new Refusal("it has no version " + version + ". "
-                    + (first == last ? "Its only version is " : "Its versions are " + first + " to ") + last + ".");
+                    + (first == latest ? "Its only version is " : "Its versions are " + first + " to ") + latest + ".");
+        }
+        for (long needed = start + 1; needed <= version; needed++) {
+            if (!commits.contains(needed)) {
+                throw new Refusal("its log lacks the commit of version " + needed + ", which version " + version
+                        + " is built on. Its latest version is " + latest + ".");
+            }
         }
         return version;
     }

@@ -39,7 +39,8 @@ public enum ColumnMapping {
             StructField column = schema.fields().stream()
                     .filter(field -> field.getName().equalsIgnoreCase(key))
                     .findFirst()
-                    .orElseThrow(() -> new Refusal("its log is damaged: the partition key '" + key + "' is no column."));
+                    .orElseThrow(
+                            () -> new Refusal("its log is damaged: the partition key '" + key + "' is no column."));
             names.put(column.getName(), this == NONE ? key : storedName(column));
         }
         return names;

@@ -27,6 +27,11 @@ public final class DeltaTypes {
         return new TensorSchema(fields(schema, ""));
     }
 
+    public static String unsupported(String column, String type) {
+        return column + " has the type " + type
+                + ", which Millrace does not support. Read a copy of the table without it.";
+    }
+
     private static List<TensorField> fields(StructType struct, String prefix) {
         return struct.fields().stream()
                 .map(field -> new TensorField(field.getName(), typeOf(field, prefix + field.getName())))
@@ -66,9 +71,7 @@ public final class DeltaTypes {
             case "date" -> ScalarType.DATE;
             case "timestamp" -> new TimestampType(TimeResolution.MICROS, "UTC");
             case "timestamp_ntz" -> new TimestampType(TimeResolution.MICROS, null);
-            default ->
-                throw new Refusal("column '" + column + "' has the type " + type
-                        + ", which Millrace does not support. Read a copy of the table without it.");
+            default -> throw new Refusal(unsupported("column '" + column + "'", type.toString()));
         };
     }
 }
