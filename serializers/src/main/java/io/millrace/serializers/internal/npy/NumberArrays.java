@@ -31,7 +31,8 @@ final class NumberArrays implements ColumnDecoder {
     /** The column is new, so each of its offsets is 0. */
     private ColumnData withNulls(ColumnData data) {
         if (data instanceof StructData open) {
-            List<ColumnData> parts = List.of(withNulls(open.children().get(0)), open.children().get(1));
+            List<ColumnData> parts =
+                    List.of(withNulls(open.children().get(0)), open.children().get(1));
             return new StructData(parts, data.validity(), 0, data.length());
         } else if (data instanceof ListData lists) {
             return new ListData(lists.offsets(), withNulls(lists.child()), data.validity(), 0, data.length());

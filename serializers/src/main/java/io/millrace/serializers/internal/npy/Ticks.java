@@ -24,7 +24,8 @@ final class Ticks {
     Ticks(Dtype dtype, TimeResolution resolution) {
         this.dtype = dtype;
         this.resolution = resolution;
-        months = dtype.multiple() * (dtype.unit().equals("Y") ? 12L : dtype.unit().equals("M") ? 1L : 0L);
+        months = dtype.multiple()
+                * (dtype.unit().equals("Y") ? 12L : dtype.unit().equals("M") ? 1L : 0L);
         BigInteger wanted = ATTOSECONDS.divide(BigInteger.valueOf(resolution.ticksPerSecond()));
         // As in NumPy, ticks without a unit take on any.
         BigInteger stored = dtype.unit().isEmpty()
@@ -56,7 +57,9 @@ final class Ticks {
         try {
             long even = months == 0
                     ? ticks
-                    : LocalDate.EPOCH.plusMonths(Math.multiplyExact(ticks, months)).toEpochDay();
+                    : LocalDate.EPOCH
+                            .plusMonths(Math.multiplyExact(ticks, months))
+                            .toEpochDay();
             if (divisor > 1 && even % divisor != 0) {
                 throw inexact(ticks);
             }

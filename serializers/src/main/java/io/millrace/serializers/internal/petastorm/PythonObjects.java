@@ -65,6 +65,9 @@ final class PythonObjects {
         } else if (calls(call, "_restore") || calls(call, "_reconstructor")) {
             // Older PySpark takes over namedtuples, as (name, field names, values); else (class, tuple, values).
             return plainSequence(item(call.arguments(), 2));
+        } else if (call.arguments().isEmpty()) {
+            // Any ordinary object is made this way, and it is not the empty tuple.
+            return null;
         }
         return call.arguments().size() == 1 ? plainSequence(call.arguments().get(0)) : call.arguments();
     }
