@@ -290,6 +290,10 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <!-- Java 17 takes the encoding of file names from the locale, and some tests' names are not ASCII. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
             <trimStackTrace>false</trimStackTrace>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
