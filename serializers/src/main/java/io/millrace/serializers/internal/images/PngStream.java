@@ -30,6 +30,7 @@ final class PngStream implements AutoCloseable {
                 throw PngChunks.damaged("it holds far more pixels than its header says");
             }
         }
+        chunks.verify();
         while (!chunks.is("IEND")) {
             chunks.advance();
             chunks.verify();
