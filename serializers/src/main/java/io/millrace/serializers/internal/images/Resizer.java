@@ -8,67 +8,96 @@ final class Resizer {
     private static final long LANES = 0x000000ff_000000ffL;
     private static final long HALVES = 0x00000001_00000001L << (BITS - 1);
 
-    private Resizer() {}
+    /** Four bytes are written for a pixel, to two rows at once, so a row must not end where the next begins. */
+    private static final int ROW_GAP = 3;
+
+    private final Raster from;
+    private final Raster to;
+    private final byte[] source;
+
+    /** The source's rows at the new width, {@link #pitch} bytes apart. */
+    private final byte[] rows;
+
+    private final int pitch;
+
+    private Resizer(Raster from, byte[] source, Raster to, Workspace workspace) {
+        this.from = from;
+        this.source = source;
+        this.to = to;
+        boolean sameWidth = from.width() == to.width();
+        pitch = to.rowBytes() + (sameWidth ? 0 : ROW_GAP);
+        rows = sameWidth ? source : workspace.expanded((long) pitch * from.height(), "resizing it");
+    }
 
     /** The source, which must have a workspace's slack, is overwritten. */
     static void resize(Raster from, byte[] source, Raster to, byte[] target, int at, Workspace workspace) {
-        Raster between = from.withSize(from.height(), to.width());
-        byte[] rows = between.equals(from) ? source : workspace.expanded(between.bytes(), "resizing it");
+        Resizer resizer = new Resizer(from, source, to, workspace);
         if (from.channels() == 4) {
             Channels.premultiply(from, source);
         }
-        if (!between.equals(from)) {
+        if (from.width() != to.width()) {
             ResizeWeights weights = new ResizeWeights(from.width(), to.width(), from.sampleBytes(), workspace);
             for (int y = 0; y < from.height(); y++) {
-                across(weights, source, y * from.rowBytes(), between, rows, y * between.rowBytes());
+                if (!weights.narrow()) {
+                    resizer.across(weights, y);
+                } else if (y % 2 == 0) {
+                    resizer.acrossTwo(weights, y, Math.min(y + 1, from.height() - 1));
+                }
             }
         }
         ResizeWeights weights = new ResizeWeights(from.height(), to.height(), from.sampleBytes(), workspace);
         for (int y = 0; y < to.height(); y++) {
-            down(weights, y, rows, to, target, at + y * to.rowBytes());
+            resizer.down(weights, y, target, at + y * to.rowBytes());
         }
         if (to.channels() == 4) {
             Channels.unpremultiply(to, target, at);
         }
     }
 
-    private static void across(ResizeWeights weights, byte[] source, int row, Raster to, byte[] target, int at) {
+    private void acrossTwo(ResizeWeights weights, int upper, int lower) {
+        int step = to.pixelBytes();
+        int in = upper * from.rowBytes();
+        int apart = (lower - upper) * from.rowBytes();
+        for (int x = 0; x < to.width(); x++) {
+            long both = averageEight(weights, x, source, in + weights.first(x) * step, apart, step);
+            Bytes.putInt(rows, upper * pitch + x * step, (int) both);
+            Bytes.putInt(rows, lower * pitch + x * step, (int) (both >>> 32));
+        }
+    }
+
+    private void across(ResizeWeights weights, int y) {
         int step = to.pixelBytes();
         for (int x = 0; x < to.width(); x++) {
-            int in = row + weights.first(x) * step;
-            if (weights.narrow()) {
-                // What this writes beyond the pixel falls on later pixels, or in the slack.
-                Bytes.putLong(target, at + x * step, averageEight(weights, x, source, in, step));
-            } else {
-                for (int channel = 0; channel < to.channels(); channel++) {
-                    int sample = average(weights, x, to, source, in + channel * to.sampleBytes(), step);
-                    to.put(target, at + x * step, channel, sample);
-                }
+            int in = y * from.rowBytes() + weights.first(x) * step;
+            for (int channel = 0; channel < to.channels(); channel++) {
+                int sample = average(weights, x, source, in + channel * to.sampleBytes(), step);
+                to.put(rows, y * pitch + x * step, channel, sample);
             }
         }
     }
 
-    private static void down(ResizeWeights weights, int y, byte[] source, Raster to, byte[] target, int at) {
-        int step = to.rowBytes();
-        int in = weights.first(y) * step;
+    private void down(ResizeWeights weights, int y, byte[] target, int at) {
+        int length = to.rowBytes();
+        int in = weights.first(y) * pitch;
         int i = 0;
-        for (; weights.narrow() && i <= step - 8; i += 8) {
-            Bytes.putLong(target, at + i, averageEight(weights, y, source, in + i, step));
+        for (; weights.narrow() && i <= length - 8; i += 8) {
+            Bytes.putLong(target, at + i, averageEight(weights, y, rows, in + i, 4, pitch));
         }
-        for (; i < step; i += to.sampleBytes()) {
-            to.put(target, at + i, 0, average(weights, y, to, source, in + i, step));
+        for (; i < length; i += to.sampleBytes()) {
+            to.put(target, at + i, 0, average(weights, y, rows, in + i, pitch));
         }
     }
 
-    /** Averages eight neighbouring bytes at once, two to a multiplication. */
-    private static long averageEight(ResizeWeights weights, int position, byte[] source, int in, int step) {
+    /** Averages two runs of four bytes, some way apart, with a byte of each in every multiplication. */
+    private static long averageEight(ResizeWeights weights, int position, byte[] bytes, int in, int apart, int step) {
         long first = HALVES;
         long second = HALVES;
         long third = HALVES;
         long fourth = HALVES;
-        for (int tap = 0, count = weights.count(position); tap < count; tap++) {
-            long samples = Bytes.getLong(source, in + tap * step);
-            long weight = weights.weight(position, tap);
+        // A loop that counted its few taps would be unrolled, and spend its time getting started.
+        for (int tap = 0, end = in + weights.count(position) * step; in != end; in += step) {
+            long samples = (Bytes.getInt(bytes, in) & 0xffffffffL) | (long) Bytes.getInt(bytes, in + apart) << 32;
+            long weight = weights.weight(position, tap++);
             first += (samples & LANES) * weight;
             second += (samples >>> 8 & LANES) * weight;
             third += (samples >>> 16 & LANES) * weight;
@@ -80,12 +109,12 @@ final class Resizer {
                 | (fourth >>> BITS & LANES) << 24;
     }
 
-    private static int average(ResizeWeights weights, int position, Raster raster, byte[] source, int in, int step) {
+    private int average(ResizeWeights weights, int position, byte[] bytes, int in, int step) {
         int bits = weights.narrow() ? BITS : ResizeWeights.WIDE_BITS;
         long sum = 1L << (bits - 1);
         for (int tap = 0, count = weights.count(position); tap < count; tap++) {
-            sum += raster.get(source, in + tap * step, 0) * weights.weight(position, tap);
+            sum += to.get(bytes, in + tap * step, 0) * weights.weight(position, tap);
         }
-        return (int) Math.min(sum >>> bits, raster.maxSample());
+        return (int) Math.min(sum >>> bits, to.maxSample());
     }
 }
