@@ -94,7 +94,7 @@ final class JpegPlane {
         for (int k = 0; k < 64; k += 4) {
             long four = Bytes.getLong(coefficients, from + 2 * k);
             for (int i = 0; four != 0 && i < 4; i++) {
-                transform.set(k + i, (short) (four >> 16 * i) * steps[k + i]);
+                transform.set(k + i, (short) (four >> (16 * i)) * steps[k + i]);
             }
         }
     }

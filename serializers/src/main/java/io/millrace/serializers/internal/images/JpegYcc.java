@@ -57,7 +57,7 @@ final class JpegYcc {
             }
             interleave(length / 4, target, at + 3 * done);
             for (int i = 3 * (length & ~3); i < 3 * length; i++) {
-                target[at + 3 * done + i] = (byte) (pixels[i / 3 % 4][length / 4] >> 8 * (i % 3));
+                target[at + 3 * done + i] = (byte) (pixels[i / 3 % 4][length / 4] >> (8 * (i % 3)));
             }
         }
     }

@@ -53,7 +53,7 @@ final class PngPixels {
             long bit = (long) x * depth;
             int pixel = pixels[row[from + (int) (bit >>> 3)] >> (8 - depth - (int) (bit & 7)) & mask];
             for (int channel = 0; channel < raster.channels(); channel++) {
-                target[at + x * step + channel] = (byte) (pixel >> 8 * channel);
+                target[at + x * step + channel] = (byte) (pixel >> (8 * channel));
             }
         }
     }
@@ -86,7 +86,7 @@ final class PngPixels {
         for (int i = 0; i < lookup.length; i++) {
             lookup[i] = (i < alphas.limit() ? alphas.get(i) : 0xff) << 24;
             for (int channel = 0; channel < 3 && i < palette.limit() / 3; channel++) {
-                lookup[i] |= (palette.get(3 * i + channel) & 0xff) << 8 * channel;
+                lookup[i] |= (palette.get(3 * i + channel) & 0xff) << (8 * channel);
             }
         }
         return lookup;
