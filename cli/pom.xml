@@ -78,6 +78,8 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <!-- Hadoop is here for Delta Kernel alone. With this, Flink would hand it http:// and any other scheme. -->
+              <excludeArtifactIds>flink-hadoop-fs</excludeArtifactIds>
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
             </configuration>
           </execution>

@@ -10,6 +10,7 @@ import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.runtime.client.JobExecutionException;
@@ -39,6 +40,8 @@ public final class EmbeddedFlink implements AutoCloseable {
                 .set(RestOptions.ADDRESS, LOOPBACK)
                 .set(RestOptions.BIND_ADDRESS, LOOPBACK)
                 .set(RestOptions.BIND_PORT, "0")
+                // Delta Kernel brings Hadoop's classes, and Flink would load hundreds of them to look for tokens.
+                .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false)
                 .set(WebOptions.TMP_DIR, scratch.path().toString())
                 .set(WebOptions.SUBMIT_ENABLE, false);
         cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
