@@ -7,6 +7,7 @@ import io.millrace.tensors.StructType;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.sql.Expression;
 import io.millrace.tensors.internal.sql.Operator;
+import io.millrace.tensors.internal.sql.SqlText;
 import io.millrace.tensors.internal.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ final class Binder {
             return bind(test.term(), value, !value, depth);
         } else if (expression instanceof Expression.Junction junction) {
             List<Node> terms = new ArrayList<>();
-            for (Expression term : Equalities.merge(junction)) {
+            for (Expression term : RangeTree.group(junction.all(), Equalities.merge(junction), this::valueSets)) {
                 terms.add(bind(term, value, orUnknown, depth + 1));
             }
             return terms.size() == 1
@@ -60,10 +61,16 @@ final class Binder {
         return new Node.Leaf(probe(expression), wanted, first, second, scratch);
     }
 
+    private @Nullable ValueSets valueSets(String column) {
+        ColumnType type = schema.contains(column) ? schema.type(column) : ScalarType.NULL;
+        return type == ScalarType.NULL ? null : new ValueSets(column, type, type, scratch);
+    }
+
     private Node.Leaf.Place place(String column, String advice) {
         if (!schema.contains(column)) {
-            throw new IllegalArgumentException("The filter names the column '" + column + "', which does not exist. "
-                    + Spelling.suggest(column, schema.names()) + advice);
+            String shown = SqlText.shorten(column);
+            throw new IllegalArgumentException("The filter names the column '" + shown + "', which does not exist. "
+                    + Spelling.suggest(shown, schema.names()) + advice);
         }
         return new Node.Leaf.Place(column, schema.indexOf(column));
     }
@@ -119,7 +126,7 @@ final class Binder {
             throw new IllegalArgumentException("The filter cannot compare the column '" + test.left() + "', which is "
                     + left + ", with the column '" + test.right() + "', which is " + right + ".");
         }
-        return new PairProbe(left, test.operator(), right);
+        return new PairProbe(left, test.operator(), right, scratch);
     }
 
     private IllegalArgumentException misfit(String column, String rule) {

@@ -28,7 +28,7 @@ final class ByteKeys {
     }
 
     static long hashOf(byte[] bytes, int from, int to) {
-        long hash = to - from;
+        long hash = (long) to - from;
         int at = from;
         for (; at <= to - 8; at += 8) {
             hash = Long.rotateLeft(hash * 0x9E3779B97F4A7C15L, 29) + Bytes.getLong(bytes, at);

@@ -63,18 +63,35 @@ final class ContainsProbe implements Probe.Single {
         ColumnData child = child(data);
         boolean nested = isNested(child);
         byte[] validity = child.validity();
+        if (validity == null && !nested) {
+            enqueue(child, from, to, owner, truths);
+            return;
+        }
         int offset = child.offset();
         for (int at = from; at < to && truths[owner] == Truth.FALSE; at++) {
             if (validity != null && !Bits.get(validity, offset + at)) {
                 truths[owner] = Truth.of(sought == null);
             } else if (nested) {
                 visit(child, at, owner, truths);
-            } else if (sought != null) {
-                scratch.elements[waiting] = at;
-                scratch.owners[waiting] = owner;
-                if (++waiting == Scratch.ROWS) {
-                    flush(child, truths);
-                }
+            } else {
+                enqueue(child, at, at + 1, owner, truths);
+            }
+        }
+    }
+
+    /** Has a run of elements, none of them null, tested now or at the next flush. */
+    private void enqueue(ColumnData leaves, int from, int to, int owner, byte[] truths) {
+        int at = from;
+        while (at < to && sought != null && truths[owner] == Truth.FALSE) {
+            int count = Math.min(to - at, Scratch.ROWS - waiting);
+            for (int i = 0; i < count; i++) {
+                scratch.elements[waiting + i] = at + i;
+                scratch.owners[waiting + i] = owner;
+            }
+            at += count;
+            waiting += count;
+            if (waiting == Scratch.ROWS) {
+                flush(leaves, truths);
             }
         }
     }

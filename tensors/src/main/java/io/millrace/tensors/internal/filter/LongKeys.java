@@ -1,11 +1,13 @@
 package io.millrace.tensors.internal.filter;
 
 import io.millrace.tensors.ColumnType;
+import io.millrace.tensors.DecimalType;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.internal.layout.Bytes;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedData;
 import io.millrace.tensors.internal.layout.Layouts;
+import io.millrace.tensors.internal.values.Scalars;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,7 @@ final class LongKeys {
     private final long max;
     private final long[] keys;
 
-    LongKeys(ColumnType type, Scratch scratch) {
+    LongKeys(ColumnType type, long[] keys) {
         width = Layouts.width(type);
         floating = Family.isFloat(type);
         mask = isUnsigned(type) ? -1L >>> (64 - 8 * width) : -1L;
@@ -30,7 +32,7 @@ final class LongKeys {
         Scale scale = Scale.of(type);
         min = scale.min().longValue() ^ flip;
         max = scale.max().longValue() ^ flip;
-        keys = scratch.keys;
+        this.keys = keys;
     }
 
     static boolean isUnsigned(ColumnType type) {
@@ -38,6 +40,18 @@ final class LongKeys {
                 || type == ScalarType.UINT16
                 || type == ScalarType.UINT32
                 || type == ScalarType.UINT64;
+    }
+
+    /** Whether the keys of two types of one family can be compared with each other. */
+    static boolean match(ColumnType a, ColumnType b) {
+        if (a.equals(b)) {
+            return Family.of(a) != Family.BYTES && !(a instanceof DecimalType);
+        }
+        return Scalars.isInteger(a) && Scalars.isInteger(b) && a != ScalarType.UINT64 && b != ScalarType.UINT64;
+    }
+
+    boolean isNaN(long key) {
+        return key < min || key > max;
     }
 
     long of(BigInteger step) {
@@ -84,8 +98,8 @@ final class LongKeys {
     long[] span(@Nullable ColumnData bounds) {
         if (bounds != null) {
             long[] read = read(bounds, new int[] {0, 1}, 2);
-            long low = bounds.isNull(0) || read[0] < min || read[0] > max ? min : read[0];
-            long high = bounds.isNull(1) || read[1] < min || read[1] > max ? max : read[1];
+            long low = bounds.isNull(0) || isNaN(read[0]) ? min : read[0];
+            long high = bounds.isNull(1) || isNaN(read[1]) ? max : read[1];
             if (low <= high) {
                 return new long[] {low, high};
             }

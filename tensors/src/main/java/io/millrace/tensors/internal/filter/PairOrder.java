@@ -67,8 +67,6 @@ final class PairOrder {
             long y = Scalars.bits(right, b, secondRow);
             int high = Long.compare(Math.multiplyHigh(x, leftFactor), Math.multiplyHigh(y, rightFactor));
             return high != 0 ? high : Long.compareUnsigned(x * leftFactor, y * rightFactor);
-        } else if (left == ScalarType.UINT64 && right == ScalarType.UINT64) {
-            return Long.compareUnsigned(Scalars.bits(left, a, firstRow), Scalars.bits(right, b, secondRow));
         }
         return exact(left, a, firstRow).compareTo(exact(right, b, secondRow));
     }

@@ -3,6 +3,7 @@ package io.millrace.tensors.internal.filter;
 import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.sql.Operator;
+import org.jspecify.annotations.Nullable;
 
 /** Compares two columns of one {@link Family}, row by row. */
 final class PairProbe implements Probe {
@@ -10,13 +11,21 @@ final class PairProbe implements Probe {
     private final ColumnType right;
     private final PairOrder order;
 
+    /** Null unless both columns can be read in bulk as keys that match. */
+    private final @Nullable LongKeys leftKeys;
+
+    private final @Nullable LongKeys rightKeys;
+
     /** For less, equal, greater and unordered. */
     private final byte[] byOrder;
 
-    PairProbe(ColumnType left, Operator operator, ColumnType right) {
+    PairProbe(ColumnType left, Operator operator, ColumnType right, Scratch scratch) {
         this.left = left;
         this.right = right;
         order = new PairOrder(left, right);
+        boolean match = LongKeys.match(left, right);
+        leftKeys = match ? new LongKeys(left, scratch.keys) : null;
+        rightKeys = match ? new LongKeys(right, scratch.secondKeys) : null;
         byOrder = new byte[] {
             Truth.of(operator.holds(-1)),
             Truth.of(operator.holds(0)),
@@ -27,10 +36,19 @@ final class PairProbe implements Probe {
 
     @Override
     public void test(ColumnData first, ColumnData second, int[] rows, int count, byte[] truths) {
-        for (int i = 0; i < count; i++) {
-            truths[i] = truth(order.compare(first, rows[i], second, rows[i]));
+        if (leftKeys != null && rightKeys != null) {
+            long[] a = leftKeys.read(first, rows, count);
+            long[] b = rightKeys.read(second, rows, count);
+            for (int i = 0; i < count; i++) {
+                int result = (a[i] > b[i] ? 1 : 0) - (a[i] < b[i] ? 1 : 0);
+                truths[i] = truth(leftKeys.isNaN(a[i]) || rightKeys.isNaN(b[i]) ? PairOrder.UNORDERED : result);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                truths[i] = truth(order.compare(first, rows[i], second, rows[i]));
+            }
+            order.release();
         }
-        order.release();
         Truth.markNulls(first, rows, count, truths, Truth.UNKNOWN);
         Truth.markNulls(second, rows, count, truths, Truth.UNKNOWN);
     }

@@ -13,6 +13,7 @@ final class Scratch {
 
     final byte[] truths = new byte[ROWS];
     final long[] keys = new long[ROWS];
+    final long[] secondKeys = new long[ROWS];
 
     /** Elements of lists, which row each belongs to, and how it fared. */
     final int[] elements = new int[ROWS];

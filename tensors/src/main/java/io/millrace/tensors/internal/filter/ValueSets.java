@@ -53,7 +53,7 @@ record ValueSets(String column, ColumnType declared, ColumnType type, Scratch sc
                     ? new ByteSets.Side(keys, Operator.AT_LEAST, keys.ofUnscaled(low))
                     : new ByteSets.Side(keys, Operator.AT_MOST, keys.ofUnscaled(high));
         }
-        LongKeys keys = new LongKeys(type, scratch);
+        LongKeys keys = new LongKeys(type, scratch.keys);
         return new LongSets.Interval(keys, keys.of(low), keys.of(high));
     }
 
@@ -70,7 +70,7 @@ record ValueSets(String column, ColumnType declared, ColumnType type, Scratch sc
             ByteKeys keys = new ByteKeys(type);
             return new ByteSets.Points(keys, steps.map(keys::ofUnscaled).toList());
         }
-        LongKeys keys = new LongKeys(type, scratch);
+        LongKeys keys = new LongKeys(type, scratch.keys);
         long[] sorted = steps.mapToLong(keys::of).sorted().distinct().toArray();
         return sorted.length == 1
                 ? new LongSets.Interval(keys, sorted[0], sorted[0])
@@ -78,7 +78,7 @@ record ValueSets(String column, ColumnType declared, ColumnType type, Scratch sc
     }
 
     /** The literal as the type's family takes it: bytes, a Boolean, a Number, a LocalTime or a LocalDateTime. */
-    private Object fit(Object literal) {
+    Object fit(Object literal) {
         Family family = Family.of(type);
         if (literal instanceof String text && (family == Family.MOMENT || family == Family.TIME)) {
             try {

@@ -68,8 +68,8 @@ public final class Literals {
         return value instanceof LocalDateTime ? "timestamp" : "binary";
     }
 
-    /** The order of an IN list in canonical text. */
-    static int order(Object a, Object b) {
+    /** Orders values of one kind by size, and different kinds by name. It is the order of an IN list's text. */
+    public static int order(Object a, Object b) {
         if (a instanceof BigDecimal x && b instanceof BigDecimal y) {
             return x.compareTo(y);
         } else if (a instanceof String x && b instanceof String y) {

@@ -41,7 +41,8 @@ public final class SqlText {
         return shorten(literal(value));
     }
 
-    static String shorten(String text) {
+    /** Cuts text to a length that a message can hold. */
+    public static String shorten(String text) {
         return text.length() <= BRIEF ? text : text.substring(0, BRIEF) + "...";
     }
 
