@@ -53,7 +53,7 @@ record Scale(ColumnType type, BigInteger min, BigInteger max) {
         if (value instanceof Boolean flag) {
             return Position.above(flag ? BigInteger.ONE : BigInteger.ZERO, true);
         } else if (value instanceof LocalTime time) {
-            return ticks(time.toSecondOfDay(), time.getNano());
+            return ticks(0, time.toNanoOfDay());
         } else if (value instanceof LocalDateTime time) {
             Instant instant = time.toInstant(ZoneOffset.UTC);
             return ticks(instant.getEpochSecond(), instant.getNano());
@@ -63,7 +63,7 @@ record Scale(ColumnType type, BigInteger min, BigInteger max) {
         return Family.isFloat(type) ? rounded((BigDecimal) value) : exact((BigDecimal) value);
     }
 
-    private Position ticks(long seconds, int nanos) {
+    private Position ticks(long seconds, long nanos) {
         BigInteger total = BigInteger.valueOf(seconds)
                 .multiply(BigInteger.valueOf(Family.NANOS_PER_SECOND))
                 .add(BigInteger.valueOf(nanos));
