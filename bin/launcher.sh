@@ -119,5 +119,5 @@ launch() {
   [[ $OSTYPE != linux* || $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 
   jar=("$root/$module"/target/millrace-"$module"-*.jar)
-  exec "$java" "${options[@]}" ${user[@]+"${user[@]}"} -cp "${jar[0]}:$(<"$root/$module/target/classpath.txt")" "$main" "$@"
+  exec "$java" "${options[@]}" ${user[@]+"${user[@]}"} -cp "${jar[0]}:$(<"$root/$module/target/classpath.txt")${MILLRACE_CLASSPATH:+:$MILLRACE_CLASSPATH}" "$main" "$@"
 }

@@ -218,11 +218,8 @@ class PipelineTest {
     @Test
     void aBadFileFailsTheJobByName(@TempDir Path folder) throws Exception {
         ParquetFiles.ids(folder.resolve("a"), 0, 10, 10);
-        Path bad = Files.writeString(folder.resolve("b"), "not Parquet at all");
-        var batches = TensorStream.from(
-                        CLUSTER.environment(2),
-                        TensorSource.builder(folder.toString()).build())
-                .toDataStream();
+        var batches = TensorStream.from(CLUSTER.environment(2), TensorSource.builder(folder.toString()).build()).toDataStream();
+Path bad = Files.writeString(folder.resolve("b.parquet"), "not Parquet at all");
         assertThatThrownBy(() -> run(batches)).hasStackTraceContaining("DatasetException: " + bad);
     }
 

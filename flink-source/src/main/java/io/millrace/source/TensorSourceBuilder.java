@@ -2,16 +2,20 @@ package io.millrace.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.serializers.CellCodec;
 import io.millrace.source.internal.DatasetSource;
 import io.millrace.source.internal.ReadOptions;
 import io.millrace.source.internal.ReadSpecs;
+import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.ReadSpec;
+import io.millrace.tensors.Filter;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.shapes.Shapes;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class TensorSourceBuilder {
     private final List<String> paths;
     private final Configuration options = new Configuration();
+    private final Map<String, CellCodec> codecs = new LinkedHashMap<>();
     private @Nullable TensorSchema schema;
+    private @Nullable Filter filter;
 
     TensorSourceBuilder(List<String> paths) {
         if (paths.isEmpty()) {
@@ -46,15 +52,79 @@ public final class TensorSourceBuilder {
      * {@link io.millrace.tensors.TensorType#OPEN}. A row of another shape fails the job, naming its file and row.
      */
     public TensorSourceBuilder shape(String column, int... dimensions) {
-        Map<String, String> shapes = new LinkedHashMap<>(options.get(ReadOptions.SHAPE));
-        shapes.put(column, Shapes.format(Arrays.stream(dimensions).boxed().toList()));
-        options.set(ReadOptions.SHAPE, shapes);
+        return put(
+                ReadOptions.SHAPE,
+                column,
+                Shapes.format(Arrays.stream(dimensions).boxed().toList()));
+    }
+
+    /** Keeps only the rows for which a SQL condition is true: see {@link #where(Filter)}. */
+    public TensorSourceBuilder where(String condition) {
+        return where(Filter.parse(condition));
+    }
+
+    /**
+     * Keeps only the rows that pass a filter, and any given before. Its columns need not be among those returned.
+     * Partitions, row groups and indexed pages that cannot match are not read.
+     */
+    public TensorSourceBuilder where(Filter condition) {
+        filter = filter == null ? condition : filter.and(condition);
+        options.set(ReadOptions.WHERE, filter.toString());
+        return this;
+    }
+
+    /**
+     * Decodes the cells of a binary column, or of all that match a regular expression. A Petastorm dataset needs none
+     * of this.
+     *
+     * @param codec {@code image} for RGB, {@code image:gray} or {@code image:rgba}, any of which may end in
+     *     {@code :uint16}; {@code npy} or {@code npz}; the name of a {@link CellCodec} on the class path; or
+     *     {@code bytes} to leave the cells as stored
+     */
+    public TensorSourceBuilder decode(String column, String codec) {
+        codecs.remove(column);
+        return put(ReadOptions.DECODE, column, codec);
+    }
+
+    /** Decodes the cells of a binary column, or of all that match a regular expression, with a codec of your own. */
+    public TensorSourceBuilder decode(String column, CellCodec codec) {
+        codecs.put(column, codec);
+        return put(ReadOptions.DECODE, column, codec.name());
+    }
+
+    /** Brings the decoded images of a column, or of all that match a regular expression, to one size. */
+    public TensorSourceBuilder resize(String column, int height, int width) {
+        return put(ReadOptions.RESIZE, column, height + "x" + width);
+    }
+
+    /** Reads this version of a Delta table, and not the latest. */
+    public TensorSourceBuilder tableVersion(long version) {
+        options.set(ReadOptions.TABLE_VERSION, version);
+        return this;
+    }
+
+    /** Takes the schema from every file. By default it comes from up to 1,000 that are spread over the dataset. */
+    public TensorSourceBuilder mergeAllSchemas() {
+        options.set(ReadOptions.MERGE_ALL_SCHEMAS, true);
+        return this;
+    }
+
+    /** Leaves out a file without a sound footer, and a row group from a damaged page on. Each is logged and counted. */
+    public TensorSourceBuilder skipDamagedFiles() {
+        options.set(ReadOptions.SKIP_DAMAGED_FILES, true);
+        return this;
+    }
+
+    /** Applies the filter to every row group and page, for files whose statistics are wrong. */
+    public TensorSourceBuilder ignoreStatistics() {
+        options.set(ReadOptions.IGNORE_STATISTICS, true);
         return this;
     }
 
     /**
      * Declares the columns and their types, in place of {@link #columns} and {@link #shape}. {@link #build} then opens
-     * no file, which suits a client that cannot reach the data. Every file is still checked when the job starts.
+     * no file unless the filter names another column, which suits a client that cannot reach the data.
+     * Every file is still checked when the job starts.
      */
     public TensorSourceBuilder schema(TensorSchema schema) {
         this.schema = requireNonNull(schema, "schema");
@@ -87,13 +157,27 @@ public final class TensorSourceBuilder {
         return this;
     }
 
+    /** The most to which one image, compressed array or sparse vector may expand; 128 MB by default. */
+    public TensorSourceBuilder maxCellSize(MemorySize limit) {
+        options.set(ReadOptions.MAX_CELL_SIZE, limit);
+        return this;
+    }
+
     /**
-     * Makes the source. Unless a schema is declared, this lists the dataset and reads its first file's footer.
+     * Makes the source. Unless a schema is declared, this merges the schemas of the files, or reads a table's log.
      *
      * @throws io.millrace.serializers.DatasetException if there is no data, or it lacks what was asked for
      * @throws IllegalArgumentException if an option is illegal
      */
     public TensorSource build() {
-        return new TensorSource(DatasetSource.ofBatches(ReadSpecs.resolve(paths, options, schema), options));
+        return new TensorSource(
+                DatasetSource.ofBatches(ReadSpecs.resolve(paths, options, schema, codecs, Notices.toLog()), options));
+    }
+
+    private TensorSourceBuilder put(ConfigOption<Map<String, String>> option, String column, String value) {
+        Map<String, String> values = new LinkedHashMap<>(options.get(option));
+        values.put(requireNonNull(column, "column"), requireNonNull(value));
+        options.set(option, values);
+        return this;
     }
 }

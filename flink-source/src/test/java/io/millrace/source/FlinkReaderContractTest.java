@@ -7,9 +7,10 @@ import io.millrace.serializers.fixtures.ParquetFiles;
 import io.millrace.source.internal.BatchEmitter;
 import io.millrace.source.internal.DatasetSource;
 import io.millrace.source.internal.ReadSpecs;
+import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.DataFile;
+import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.Planner;
-import io.millrace.splits.internal.plan.ReadSpec;
 import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.plan.RowSplit;
 import java.nio.file.Path;
@@ -25,14 +26,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Flink's own tests for any reader, over a file that holds the integers from 0 to 99. */
 class FlinkReaderContractTest extends SourceReaderTestBase<RowSplit> {
-    private ReadSpec spec;
+    private DatasetRead spec;
     private DataFile file;
 
     @BeforeEach
     void writeFile(@TempDir Path root) {
         ParquetFiles.ids(root.resolve("ids"), 0, totalNumRecords, NUM_RECORDS_PER_SPLIT);
-        spec = ReadSpecs.resolve(List.of(root.toString()), new Configuration(), null);
-        file = Planner.plan(spec, 1 << 20).get(0).file();
+        spec = ReadSpecs.resolve(List.of(root.toString()), new Configuration(), Notices.toLog());
+        file = Planner.plan(spec, 1 << 20, Notices.toLog()).get(0).file();
     }
 
     @Override

@@ -7,10 +7,11 @@ import io.millrace.serializers.fixtures.Ids;
 import io.millrace.serializers.fixtures.ParquetFiles;
 import io.millrace.source.internal.DatasetSource;
 import io.millrace.source.internal.ReadSpecs;
+import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.DataFile;
+import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.PlannedFile;
 import io.millrace.splits.internal.plan.Planner;
-import io.millrace.splits.internal.plan.ReadSpec;
 import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.plan.RowSplit;
 import io.millrace.tensors.TensorBatch;
@@ -47,9 +48,9 @@ class ReaderProtocolTest {
     static void writeFiles() {
         ParquetFiles.idsWithPayload(root.resolve("large"), 0, 2 * ROWS, ROWS, PAYLOAD);
         ParquetFiles.idsWithPayload(root.resolve("small"), 10_000, 10, 10, PAYLOAD);
-        ReadSpec spec = ReadSpecs.resolve(List.of(root.toString()), new Configuration(), null);
+        DatasetRead spec = ReadSpecs.resolve(List.of(root.toString()), new Configuration(), Notices.toLog());
         source = DatasetSource.ofBatches(spec, new Configuration());
-        List<PlannedFile> files = Planner.plan(spec, 1 << 20);
+        List<PlannedFile> files = Planner.plan(spec, 1 << 20, Notices.toLog());
         large = files.get(0).file();
         small = files.get(1).file();
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.fixtures.Ids;
 import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.splits.internal.discovery.ListedFile;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorBatch;
 import java.nio.file.Files;
@@ -97,6 +98,7 @@ class RestoreTest {
         assertRefused(
                 TensorSource.builder(root + "/data/d"),
                 ": the paths were [" + root + "/data] and are [" + root + "/data/d].");
+        assertRefused(builder().where("id>3"), ": the filter was not set and is id > 3.");
         assertRefused(builder().epochs(2).shuffleRowGroups(5), "is 2; the seed");
     }
 
@@ -114,7 +116,7 @@ class RestoreTest {
                 .isEqualTo(sizes("slim02", 1, 2).get(1));
     }
 
-    /** The bytes of the state and of a split, less those that spell the files' lengths. */
+    /** The bytes of the state and of a split, less those that spell the lengths of files and footers. */
     private List<Integer> sizes(String folder, int columns, int files) throws Exception {
         String fields = IntStream.range(0, columns)
                 .mapToObj(i -> "optional int32 c" + i + ";")
@@ -124,6 +126,12 @@ class RestoreTest {
             Files.copy(first, first.resolveSibling(Integer.toString(i)));
         }
         int lengthBytes = Files.size(first) < 1 << 14 ? 2 : 3;
+        lengthBytes += new ListedFile(new org.apache.flink.core.fs.Path(first.toUri()), Files.size(first), 0)
+                                .readFooter(1 << 20)
+                                .length()
+                        < 1 << 14
+                ? 2
+                : 3;
         TensorSource source = TensorSource.builder(root + "/" + folder).build();
         DrivenEnumerator enumerator = new DrivenEnumerator(source);
         return List.of(

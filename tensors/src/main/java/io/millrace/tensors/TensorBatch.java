@@ -141,7 +141,7 @@ public final class TensorBatch implements Iterable<TensorRecord> {
         for (int row : rows) {
             Objects.checkIndex(row, rowCount);
         }
-        return gather(List.of(this), Picks.rows(new int[rows.length], rows, 0, rows.length));
+        return gather(List.of(this), Picks.rows(new int[rows.length], rows));
     }
 
     /** A view of some columns, in the given order. */

@@ -73,8 +73,7 @@ final class NestedLists {
             int[] rows = IntStream.range(0, data.length())
                     .filter(row -> !data.isNull(row))
                     .toArray();
-            return Layouts.elements(
-                    Gather.column(new ColumnData[] {data}, Picks.rows(new int[rows.length], rows, 0, rows.length)));
+            return Layouts.elements(Gather.column(new ColumnData[] {data}, Picks.rows(new int[rows.length], rows)));
         }
         return Layouts.elements(data);
     }

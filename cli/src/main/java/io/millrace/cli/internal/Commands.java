@@ -11,6 +11,8 @@ import io.millrace.cli.internal.options.ReadCommand;
 import io.millrace.cli.internal.terminal.Terminal;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -75,7 +77,11 @@ public final class Commands {
     private int report(Throwable failure, Terminal terminal) {
         String message = Failures.describe(failure);
         if (message != null) {
-            terminal.messages().println("millrace: " + Terminal.printable(message));
+            // A message about an option may point at a place in it. In one about a file, a line break is the file's
+            // own.
+            Stream<String> lines = failure instanceof IllegalArgumentException ? message.lines() : Stream.of(message);
+            terminal.messages()
+                    .println("millrace: " + lines.map(Terminal::printable).collect(Collectors.joining("\n")));
         }
         if (verbose) {
             failure.printStackTrace(terminal.messages());

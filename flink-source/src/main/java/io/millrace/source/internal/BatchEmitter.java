@@ -8,6 +8,6 @@ import org.apache.flink.api.connector.source.SourceOutput;
 /** Turns what a reader decoded into the source's records. It runs on the task's thread. */
 @FunctionalInterface
 public interface BatchEmitter<T> extends Serializable {
-    /** Emits a batch, which holds the rows that come just before the split's position. */
+    /** Emits the rows that were kept just before the split's position. A filter may have left none. */
     void emit(TensorBatch batch, RowSplit split, SourceOutput<T> output);
 }

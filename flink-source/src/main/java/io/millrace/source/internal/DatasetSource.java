@@ -1,8 +1,10 @@
 package io.millrace.source.internal;
 
 import io.millrace.source.internal.reader.BatchSourceReader;
+import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.enumerator.EnumeratorState;
 import io.millrace.splits.internal.enumerator.RowSplitEnumerator;
+import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.PlannedFile;
 import io.millrace.splits.internal.plan.Planner;
 import io.millrace.splits.internal.plan.ReadSpec;
@@ -26,45 +28,51 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 public final class DatasetSource<T> implements Source<T, RowSplit, EnumeratorState>, DynamicParallelismInference {
     private static final long serialVersionUID = 1L;
 
-    private final ReadSpec spec;
+    private final DatasetRead read;
     private final Configuration options;
     private final BatchEmitter<T> emitter;
 
-    public DatasetSource(ReadSpec spec, Configuration options, BatchEmitter<T> emitter) {
-        this.spec = spec;
+    public DatasetSource(DatasetRead read, Configuration options, BatchEmitter<T> emitter) {
+        this.read = read;
         this.options = new Configuration(options);
         this.emitter = emitter;
     }
 
     /** The source of plain batches. */
-    public static DatasetSource<TensorBatch> ofBatches(ReadSpec spec, Configuration options) {
-        return new DatasetSource<>(spec, options, (batch, split, output) -> output.collect(batch));
+    public static DatasetSource<TensorBatch> ofBatches(DatasetRead read, Configuration options) {
+        return new DatasetSource<>(read, options, (batch, split, output) -> {
+            if (batch.rowCount() > 0) {
+                output.collect(batch);
+            }
+        });
     }
 
     public ReadSpec spec() {
-        return spec;
+        return read.spec();
     }
 
     @Override
     public Boundedness getBoundedness() {
-        return spec.epochs() == ReadSpec.ENDLESS ? Boundedness.CONTINUOUS_UNBOUNDED : Boundedness.BOUNDED;
+        return spec().epochs() == ReadSpec.ENDLESS ? Boundedness.CONTINUOUS_UNBOUNDED : Boundedness.BOUNDED;
     }
 
     @Override
     public SourceReader<T, RowSplit> createReader(SourceReaderContext context) {
-        return BatchSourceReader.create(context, spec.schema(), ReadOptions.readerMemory(options), emitter);
+        return BatchSourceReader.create(context, read, options, emitter);
     }
 
     @Override
     public SplitEnumerator<RowSplit, EnumeratorState> createEnumerator(SplitEnumeratorContext<RowSplit> context) {
-        return new RowSplitEnumerator(context, EnumeratorState.initial(spec), this::plan);
+        return restoreEnumerator(context, EnumeratorState.initial(spec()));
     }
 
     @Override
     public SplitEnumerator<RowSplit, EnumeratorState> restoreEnumerator(
             SplitEnumeratorContext<RowSplit> context, EnumeratorState state) {
-        state.checkResumableAs(spec);
-        return new RowSplitEnumerator(context, state, this::plan);
+        state.checkResumableAs(spec());
+        Notices notices = Notices.toLog();
+        context.metricGroup().gauge("numDamagedFilesSkipped", notices::skippedFiles);
+        return new RowSplitEnumerator(context, state, () -> plan(notices));
     }
 
     @Override
@@ -80,14 +88,14 @@ public final class DatasetSource<T> implements Source<T, RowSplit, EnumeratorSta
     /** A reader for each row group of an epoch, as far as the scheduler allows. */
     @Override
     public int inferParallelism(Context context) {
-        long groups = plan().stream()
+        long groups = plan(Notices.toLog()).stream()
                 .flatMapToLong(file -> Arrays.stream(file.groupRows()))
                 .filter(rows -> rows > 0)
                 .count();
         return (int) Math.max(1, Math.min(groups, context.getParallelismInferenceUpperBound()));
     }
 
-    private List<PlannedFile> plan() {
-        return Planner.plan(spec, ReadOptions.readerMemory(options));
+    private List<PlannedFile> plan(Notices notices) {
+        return Planner.plan(read, ReadOptions.readerMemory(options), notices);
     }
 }

@@ -23,6 +23,42 @@ public final class ReadOptions {
             .defaultValue(Map.of())
             .withDescription("Reads a list column as tensors of a shape, such as 2x3 or ?x5.");
 
+    public static final ConfigOption<String> WHERE = ConfigOptions.key("where")
+            .stringType()
+            .noDefaultValue()
+            .withDescription("Keeps only the rows for which a SQL condition is true.");
+
+    public static final ConfigOption<Map<String, String>> DECODE = ConfigOptions.key("decode")
+            .mapType()
+            .defaultValue(Map.of())
+            .withDescription(
+                    "Decodes a binary column's cells: image, image:gray, image:rgba, npy, npz, or a codec of your own. bytes leaves them as stored.");
+
+    public static final ConfigOption<Map<String, String>> RESIZE = ConfigOptions.key("resize")
+            .mapType()
+            .defaultValue(Map.of())
+            .withDescription("Brings a column's decoded images to one height and width, such as 224x224.");
+
+    public static final ConfigOption<Long> TABLE_VERSION = ConfigOptions.key("table-version")
+            .longType()
+            .noDefaultValue()
+            .withDescription("The version of a Delta table to read. The latest by default.");
+
+    public static final ConfigOption<Boolean> MERGE_ALL_SCHEMAS = ConfigOptions.key("merge-all-schemas")
+            .booleanType()
+            .defaultValue(false)
+            .withDescription("Takes the schema from every file, also where there are more than 1,000.");
+
+    public static final ConfigOption<Boolean> SKIP_DAMAGED_FILES = ConfigOptions.key("skip-damaged-files")
+            .booleanType()
+            .defaultValue(false)
+            .withDescription("Leaves out damaged files and row groups, with a warning for each, in place of failing.");
+
+    public static final ConfigOption<Boolean> IGNORE_STATISTICS = ConfigOptions.key("ignore-statistics")
+            .booleanType()
+            .defaultValue(false)
+            .withDescription("Applies the filter to every row group and page, for files whose statistics are wrong.");
+
     public static final ConfigOption<Integer> EPOCHS = ConfigOptions.key("epochs")
             .intType()
             .defaultValue(1)
@@ -68,9 +104,18 @@ public final class ReadOptions {
             .withDescription(
                     "The most that one reader may hold in pages, dictionaries and rows. Half the heap by default.");
 
+    public static final ConfigOption<MemorySize> MAX_CELL_SIZE = ConfigOptions.key("max-cell-size")
+            .memoryType()
+            .defaultValue(new MemorySize(ReaderMemory.DEFAULT_CELL_LIMIT))
+            .withDescription("The most to which one image, compressed array or sparse vector may expand.");
+
     public static final List<ConfigOption<?>> ALL = List.of(
             COLUMNS,
+            WHERE,
             SHAPE,
+            DECODE,
+            RESIZE,
+            TABLE_VERSION,
             EPOCHS,
             BATCH_SIZE,
             LAST_BATCH,
@@ -79,7 +124,11 @@ public final class ReadOptions {
             SHUFFLE_MEMORY,
             SEED,
             PARALLELISM,
-            READER_MEMORY);
+            READER_MEMORY,
+            MAX_CELL_SIZE,
+            MERGE_ALL_SCHEMAS,
+            SKIP_DAMAGED_FILES,
+            IGNORE_STATISTICS);
 
     private ReadOptions() {}
 
@@ -99,6 +148,18 @@ public final class ReadOptions {
                 READER_MEMORY,
                 options,
                 "at least 1mb; a size needs its unit, as in 512mb");
+        require(
+                options.get(MAX_CELL_SIZE).getKibiBytes() >= 1,
+                MAX_CELL_SIZE,
+                options,
+                "at least 1kb; a size needs its unit, as in 256mb");
+        require(options.getOptional(TABLE_VERSION).orElse(0L) >= 0, TABLE_VERSION, options, "at least 0");
+    }
+
+    /** The memory of one reader in this JVM. */
+    public static ReaderMemory newMemory(ReadableConfig options) {
+        return new ReaderMemory(
+                readerMemory(options), options.get(MAX_CELL_SIZE).getBytes());
     }
 
     /** The limit of a reader in this JVM. */

@@ -1,14 +1,26 @@
 package io.millrace.source.internal;
 
+import io.millrace.serializers.CellCodec;
+import io.millrace.serializers.internal.binding.ColumnSpec;
+import io.millrace.serializers.internal.binding.RowSpec;
+import io.millrace.serializers.internal.schema.StoredField;
+import io.millrace.splits.internal.columns.ColumnRequest;
+import io.millrace.splits.internal.columns.ColumnResolver;
+import io.millrace.splits.internal.columns.DatasetColumns;
+import io.millrace.splits.internal.columns.ScanOptions;
+import io.millrace.splits.internal.discovery.Dataset;
 import io.millrace.splits.internal.discovery.FileLister;
-import io.millrace.splits.internal.discovery.ListedFile;
-import io.millrace.splits.internal.plan.ColumnSelection;
+import io.millrace.splits.internal.discovery.Notices;
+import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.ReadSpec;
+import io.millrace.tensors.Filter;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.shapes.Shapes;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.ReadableConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -16,28 +28,90 @@ import org.jspecify.annotations.Nullable;
 public final class ReadSpecs {
     private ReadSpecs() {}
 
-    /** Checks the options and, unless a schema is declared, takes it from the first file by path. */
-    public static ReadSpec resolve(List<String> paths, ReadableConfig options, @Nullable TensorSchema declared) {
+    /** As the other, for options that are all text. */
+    public static DatasetRead resolve(List<String> paths, ReadableConfig options, Notices notices) {
+        return resolve(paths, options, null, Map.of(), notices);
+    }
+
+    /**
+     * Checks the options and, unless a declared schema says all that is needed, reads the dataset's footers or log.
+     *
+     * @param ownCodecs for the entries of the option {@code decode} that are not to be looked up by name
+     */
+    public static DatasetRead resolve(
+            List<String> paths,
+            ReadableConfig options,
+            @Nullable TensorSchema declared,
+            Map<String, CellCodec> ownCodecs,
+            Notices notices) {
         ReadOptions.check(options);
         List<String> locations = paths.stream().map(FileLister::qualify).toList();
-        List<String> columns = options.get(ReadOptions.COLUMNS);
+        ColumnRequest request = request(options, declared, ownCodecs);
+        Long version = options.getOptional(ReadOptions.TABLE_VERSION).orElse(null);
+        boolean skipsDamaged = options.get(ReadOptions.SKIP_DAMAGED_FILES);
+        DatasetColumns columns = null;
+        if (ColumnResolver.needsDataset(request)) {
+            Dataset dataset = Dataset.open(locations, version, notices);
+            version = dataset.table() == null ? null : dataset.table().version();
+            ScanOptions scan = new ScanOptions(
+                    ReadOptions.readerMemory(options), options.get(ReadOptions.MERGE_ALL_SCHEMAS), skipsDamaged);
+            columns = new DatasetColumns(dataset, scan, request.filter(), notices);
+        }
+        ColumnResolver resolver = new ColumnResolver(request, columns, ReadOptions.newMemory(options));
+        RowSpec rows = resolver.rows(!options.get(ReadOptions.IGNORE_STATISTICS));
+        boolean shuffled = options.get(ReadOptions.SHUFFLE) || options.get(ReadOptions.SHUFFLE_ROW_GROUPS);
+        ReadSpec spec = new ReadSpec(
+                locations,
+                ColumnSpec.schemaOf(rows.columns()),
+                settings(options, rows),
+                options.get(ReadOptions.EPOCHS),
+                shuffled ? options.get(ReadOptions.SEED) : null);
+        return new DatasetRead(spec, rows, version, resolver.openChoices(), declared != null, skipsDamaged);
+    }
+
+    private static ColumnRequest request(
+            ReadableConfig options, @Nullable TensorSchema declared, Map<String, CellCodec> ownCodecs) {
+        List<String> choices = options.get(ReadOptions.COLUMNS);
         Map<String, List<Integer>> shapes = new LinkedHashMap<>();
         options.get(ReadOptions.SHAPE).forEach((column, shape) -> shapes.put(column, Shapes.parse(shape)));
-        TensorSchema schema = declared;
-        if (schema == null) {
-            ListedFile first = FileLister.list(locations).get(0);
-            schema = ColumnSelection.resolve(
-                    first.readFooter(ReadOptions.readerMemory(options)).schema(), first.name(), columns, shapes);
-        } else if (!columns.isEmpty() || !shapes.isEmpty()) {
+        if (declared != null && (!choices.isEmpty() || !shapes.isEmpty())) {
             throw new IllegalArgumentException(
                     "A declared schema already gives the columns and shapes. Set one or the other.");
         }
-        boolean shuffled = options.get(ReadOptions.SHUFFLE) || options.get(ReadOptions.SHUFFLE_ROW_GROUPS);
-        return new ReadSpec(
-                locations,
-                schema,
-                declared == null && columns.isEmpty(),
-                options.get(ReadOptions.EPOCHS),
-                shuffled ? options.get(ReadOptions.SEED) : null);
+        Map<String, Object> codecs = new LinkedHashMap<>(options.get(ReadOptions.DECODE));
+        codecs.putAll(ownCodecs);
+        Map<String, List<Integer>> sizes = new LinkedHashMap<>();
+        options.get(ReadOptions.RESIZE).forEach((column, size) -> {
+            if (!size.matches("[1-9][0-9]{0,4}[xX][1-9][0-9]{0,4}")) {
+                throw new IllegalArgumentException("resize is '" + size + "' for '" + column
+                        + "', and must be a height and a width, as in 224x224.");
+            }
+            sizes.put(column, Shapes.parse(size));
+        });
+        Filter filter =
+                options.getOptional(ReadOptions.WHERE).map(Filter::parse).orElse(null);
+        return new ColumnRequest(declared, choices, shapes, codecs, sizes, filter);
+    }
+
+    /** Savepoints hold these names and texts, so their spelling never changes. */
+    private static Map<String, String> settings(ReadableConfig options, RowSpec rows) {
+        Map<String, String> settings = new HashMap<>();
+        if (rows.filter() != null) {
+            settings.put("the filter", rows.filter().toString());
+        }
+        options.getOptional(ReadOptions.TABLE_VERSION)
+                .ifPresent(version -> settings.put("table-version", version.toString()));
+        options.get(ReadOptions.DECODE)
+                .forEach((column, codec) -> settings.put("the codec of '" + column + "'", codec));
+        // A column that was dropped and added again has its old name and type, and none of its old values.
+        List<String> read = Stream.concat(rows.columns().stream(), rows.tested().stream())
+                .map(ColumnSpec::name)
+                .toList();
+        for (StoredField field : rows.storedFields()) {
+            if (read.stream().anyMatch(name -> name.equals(field.name()) || name.startsWith(field.name() + "."))) {
+                settings.put("the stored name of '" + field.name() + "'", field.storedName());
+            }
+        }
+        return settings;
     }
 }

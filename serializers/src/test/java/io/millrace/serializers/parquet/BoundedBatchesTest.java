@@ -7,7 +7,7 @@ import static org.apache.parquet.format.Encoding.RLE_DICTIONARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import io.millrace.serializers.internal.columns.RowGroupReader;
+import io.millrace.serializers.internal.rows.RowReader;
 import io.millrace.serializers.parquet.PlainColumns.Plain;
 import io.millrace.serializers.parquet.RawFile.Page;
 import io.millrace.tensors.ColumnType;
@@ -135,10 +135,9 @@ class BoundedBatchesTest {
         Arrays.fill(pages, Page.v1(1 << 17, RLE, PLAIN, new byte[1 << 20]));
         try (OpenFile file = new OpenFile(
                         folder, RawFile.of("required int64 a;", 1 << 20, pages).bytes());
-                RowGroupReader reader = file.reader(0, file.schema())) {
-            reader.skipTo((1 << 20) - 5);
+                RowReader reader = file.reader(0, file.schema(), (1 << 20) - 5, 1 << 20)) {
 
-            assertThat(reader.read(1 << 20, 0).rowCount()).isEqualTo(5);
+            assertThat(reader.read(0).rowCount()).isEqualTo(5);
             assertThat(file.counters.bytes()).isLessThan(3 << 20);
         }
     }
@@ -163,10 +162,9 @@ class BoundedBatchesTest {
                 Page.dictionary(1, new byte[16384]),
                 Page.v1(8192, RLE, RLE_DICTIONARY, hex("00 808001")));
         try (OpenFile file = new OpenFile(folder, wide.bytes());
-                RowGroupReader reader = file.reader(0, file.schema())) {
-            reader.skipTo(8191);
+                RowReader reader = file.reader(0, file.schema(), 8191, 8192)) {
 
-            assertThat(OpenFile.values(reader.read(8192, 0).column(0))).containsExactly(ByteBuffer.allocate(16384));
+            assertThat(OpenFile.values(reader.read(0).column(0))).containsExactly(ByteBuffer.allocate(16384));
         }
     }
 
@@ -181,9 +179,9 @@ class BoundedBatchesTest {
         RawFile lists = RawFile.of("repeated int64 a;", 1001 + (1 << 20), Page.dictionary(1, new byte[8]), page);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (OpenFile file = new OpenFile(folder, lists.bytes(), 256 << 20);
-                RowGroupReader reader = file.reader(0, file.schema())) {
+                RowReader reader = file.reader(0, file.schema(), 0, file.rows(0))) {
             long before = threads.getCurrentThreadAllocatedBytes();
-            TensorBatch batch = reader.read(file.rows(0), 0);
+            TensorBatch batch = reader.read(0);
 
             assertThat(batch.column(0).values().size()).isEqualTo((1 << 22) + 1);
             assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(8 * batch.sizeInBytes());

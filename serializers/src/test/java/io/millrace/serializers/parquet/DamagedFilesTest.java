@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.sun.management.ThreadMXBean;
 import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.TensorTypes;
-import io.millrace.serializers.internal.columns.RowGroupReader;
+import io.millrace.serializers.internal.rows.RowReader;
 import io.millrace.tensors.TensorBatch;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -90,13 +90,13 @@ class DamagedFilesTest {
         return ModelFile.CODECS.get(number % ModelFile.CODECS.size());
     }
 
-    private void readAndUse(byte[] bytes, boolean skipHalf) throws IOException {
+    private void readAndUse(byte[] bytes, boolean skipMost) throws IOException {
         try (OpenFile file = new OpenFile(folder, bytes)) {
             for (int group = 0; group < file.footer.rowGroups().size(); group++) {
-                try (RowGroupReader reader = file.reader(group, file.schema())) {
-                    reader.skipTo(skipHalf ? file.rows(group) / 2 : 0);
+                try (RowReader reader =
+                        file.reader(group, file.schema(), skipMost ? file.rows(group) * 2 / 3 : 0, file.rows(group))) {
                     while (reader.position() < file.rows(group)) {
-                        assertConsistent(reader.read(file.rows(group), 0));
+                        assertConsistent(reader.read(0));
                         allocatedBeforeStep = THREADS.getCurrentThreadAllocatedBytes();
                     }
                 }

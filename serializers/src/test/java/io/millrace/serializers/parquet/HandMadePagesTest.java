@@ -7,7 +7,7 @@ import static org.apache.parquet.format.Encoding.RLE;
 import static org.apache.parquet.format.Encoding.RLE_DICTIONARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.serializers.internal.columns.RowGroupReader;
+import io.millrace.serializers.internal.rows.RowReader;
 import io.millrace.serializers.parquet.RawFile.Page;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,12 +51,11 @@ class HandMadePagesTest {
     @Test
     void skippingAndStoppingKeepARowThatSpansPagesWhole() throws IOException {
         try (OpenFile file = new OpenFile(folder, spanningRows().bytes());
-                RowGroupReader stopping = file.reader(0, file.schema());
-                RowGroupReader skipping = file.reader(0, file.schema())) {
-            skipping.skipTo(2);
+                RowReader stopping = file.reader(0, file.schema(), 0, 2);
+                RowReader skipping = file.reader(0, file.schema(), 2, 3)) {
 
-            assertThat(OpenFile.values(stopping.read(2, 0).column(0))).containsExactly(List.of(1), List.of(2, 3, 4, 5));
-            assertThat(OpenFile.values(skipping.read(3, 0).column(0))).containsExactly(List.of(6));
+            assertThat(OpenFile.values(stopping.read(0).column(0))).containsExactly(List.of(1), List.of(2, 3, 4, 5));
+            assertThat(OpenFile.values(skipping.read(0).column(0))).containsExactly(List.of(6));
         }
     }
 

@@ -1,5 +1,9 @@
 package io.millrace.serializers.parquet;
 
+import io.millrace.serializers.internal.binding.ColumnSpec;
+import io.millrace.serializers.internal.binding.FileBinding;
+import io.millrace.serializers.internal.binding.RowSpec;
+import io.millrace.serializers.internal.columns.OpenRowGroup;
 import io.millrace.serializers.internal.columns.RowGroupReader;
 import io.millrace.serializers.internal.compression.Decompressor;
 import io.millrace.serializers.internal.footer.Footer;
@@ -7,7 +11,8 @@ import io.millrace.serializers.internal.footer.FooterReader;
 import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.serializers.internal.io.ReadCounters;
 import io.millrace.serializers.internal.io.ReaderMemory;
-import io.millrace.serializers.internal.schema.Projection;
+import io.millrace.serializers.internal.rows.RowReader;
+import io.millrace.serializers.internal.schema.Node;
 import io.millrace.tensors.Column;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorField;
@@ -16,7 +21,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -69,7 +76,8 @@ final class OpenFile implements AutoCloseable {
 
     TensorSchema schema(List<String> names) {
         return new TensorSchema(names.stream()
-                .map(name -> new TensorField(name, footer.schema().find(name).type()))
+                .map(name ->
+                        new TensorField(name, footer.schema().find(name).node().type()))
                 .toList());
     }
 
@@ -77,16 +85,30 @@ final class OpenFile implements AutoCloseable {
         return footer.rowGroups().get(group).rows();
     }
 
-    RowGroupReader reader(int group, TensorSchema schema) {
-        return new RowGroupReader(
-                file, footer, group, Projection.of(schema, footer.schema(), file.name()), memory, decompressor);
+    RowGroupReader storedReader(int group, List<String> names, boolean sparse) {
+        Map<String, Node> nodes = new LinkedHashMap<>();
+        names.forEach(name -> nodes.put(name, footer.schema().find(name).node()));
+        return new RowGroupReader(open(group), nodes, sparse);
+    }
+
+    RowReader reader(int group, TensorSchema schema, long from, long to) {
+        RowSpec spec = RowSpec.of(
+                schema.fields().stream()
+                        .map(field -> ColumnSpec.of(field.name(), field.type()))
+                        .toList(),
+                List.of());
+        return new RowReader(open(group), FileBinding.of(spec, file.name(), footer, Map.of()), null, from, to);
+    }
+
+    private OpenRowGroup open(int group) {
+        return new OpenRowGroup(file, group, footer.rowGroups().get(group), memory, decompressor);
     }
 
     void read(TensorSchema schema, Consumer<TensorBatch> consumer) {
         for (int group = 0; group < footer.rowGroups().size(); group++) {
-            try (RowGroupReader reader = reader(group, schema)) {
+            try (RowReader reader = reader(group, schema, 0, rows(group))) {
                 while (reader.position() < rows(group)) {
-                    consumer.accept(reader.read(rows(group), 0));
+                    consumer.accept(reader.read(0));
                 }
             }
         }

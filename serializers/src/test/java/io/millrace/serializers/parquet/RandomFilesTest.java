@@ -7,6 +7,8 @@ import io.millrace.serializers.parquet.RawFile.Page;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorField;
 import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.layout.Batches;
+import io.millrace.tensors.internal.layout.ColumnData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -124,20 +126,21 @@ class RandomFilesTest {
         int first = 0;
         for (int group = 0; group < file.footer.rowGroups().size(); group++) {
             long rows = file.rows(group);
-            try (RowGroupReader reader = file.reader(group, schema)) {
+            try (RowGroupReader reader = file.storedReader(group, schema.names(), random.nextBoolean())) {
                 while (reader.position() < rows) {
                     int from = first + (int) reader.position();
                     long end =
                             Math.min(rows, reader.position() + 1 + random.nextLong(1 + (rows >> random.nextInt(1, 6))));
                     if (random.nextBoolean()) {
-                        reader.skipTo(end);
+                        reader.skipTo(end, end + 1 + random.nextLong(Math.max(1, rows - end)) - (end == rows ? 1 : 0));
                         continue;
                     }
-                    TensorBatch batch = reader.read(end, 3);
+                    ColumnData[] columns = reader.read(end);
+                    TensorBatch batch = Batches.of(schema, columns, columns[0].length(), 0);
                     assertThat(reader.position())
                             .isEqualTo(from - first + batch.rowCount())
                             .isLessThanOrEqualTo(end);
-                    assertThat(batch.epoch()).isEqualTo(3);
+
                     for (int i = 0; i < schema.size(); i++) {
                         assertThat(OpenFile.values(batch.column(i)))
                                 .as("%s from row %d", schema.names().get(i), from)

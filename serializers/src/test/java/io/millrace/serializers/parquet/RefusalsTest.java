@@ -125,13 +125,11 @@ class RefusalsTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"b, has no column 'b'", "a, 'is int32 here, but int64'"})
-    void aFileThatDoesNotSuitTheSchemaIsNamed(String column, String message) throws IOException {
+    @Test
+    void aFileThatDoesNotSuitTheSchemaIsNamed() throws IOException {
         try (OpenFile file = new OpenFile(folder, oneNumber().bytes())) {
-            assertThatThrownBy(() -> file.reader(0, TensorSchema.of().with(column, ScalarType.INT64)))
-                    .isInstanceOf(DatasetException.class)
-                    .hasMessageContainingAll(OpenFile.NAME, message);
+            assertThatThrownBy(() -> file.reader(0, TensorSchema.of().with("a", ScalarType.FLOAT32), 0, 1))
+                    .hasMessageContainingAll(OpenFile.NAME, "'a' is int32 here, but float32");
         }
     }
 

@@ -53,14 +53,14 @@ public final class BenchCommand extends ReadCommand {
 
     @Override
     protected void run(Configuration options) throws Exception {
-        ReadJob job = ReadJob.of(paths, options);
+        ReadJob job = ReadJob.of(paths, options, terminal);
         if (warmPasses != null && warmPasses < 1) {
             throw new IllegalArgumentException("--passes is " + warmPasses + ", and must be at least 1.");
         } else if (job.isEndless()) {
             throw new IllegalArgumentException("A pass of endless epochs cannot be measured. Give --epochs a number.");
         }
         DatasetLayout layout = DatasetLayout.scan(job);
-        long rows = layout.sum(DatasetLayout.Group::rows) * job.spec().epochs();
+        long rows = layout.count().exact() ? layout.count().rows() * job.spec().epochs() : -1;
         List<Tally.Pass> passes = new ArrayList<>();
         try (EmbeddedFlink flink = new EmbeddedFlink(job.parallelism(), ReaderMetricsReporter.settings())) {
             passes.add(measure(flink, job, "warm-up", rows));
@@ -99,6 +99,7 @@ public final class BenchCommand extends ReadCommand {
         // Which rows are dropped depends on which subtask read which row group.
         boolean drops = job.options().get(ReadOptions.LAST_BATCH) == LastBatch.DROP;
         long rate = Tally.warmRate(passes, !drops);
+        boolean countsDropped = drops && storedRows >= 0;
         Tally.Pass cold = passes.get(0);
         long bytes = time.bytes() / (passes.size() - 1);
         int cores = Runtime.getRuntime().availableProcessors();
@@ -113,7 +114,7 @@ public final class BenchCommand extends ReadCommand {
         if (json) {
             Map<String, Object> report = new LinkedHashMap<>();
             report.put("rows", cold.rows());
-            if (drops) {
+            if (countsDropped) {
                 report.put("rows_dropped", storedRows - cold.rows());
             }
             if (hasId) {
@@ -146,7 +147,7 @@ public final class BenchCommand extends ReadCommand {
         terminal.print(
                 "A pass   %,d rows%s, %s read%s",
                 cold.rows(),
-                drops ? " (" + (storedRows - cold.rows()) + " dropped)" : "",
+                countsDropped ? " (" + (storedRows - cold.rows()) + " dropped)" : "",
                 Sizes.format(bytes),
                 hasId ? ", id sum " + cold.idSum() : "");
         terminal.print(

@@ -67,7 +67,7 @@ public final class DemoCommand extends ReadCommand {
                             SampleDataset.FEATURES,
                             folder);
             SampleDataset.write(folder);
-            train(ReadJob.of(List.of(folder.toString()), options));
+            train(ReadJob.of(List.of(folder.toString()), options, terminal));
         }
     }
 

@@ -57,7 +57,7 @@ public final class ExportCommand extends ReadCommand {
                     "export needs a dataset and then the file to write, or - for standard output.");
         }
         String out = arguments.get(arguments.size() - 1);
-        ReadJob job = ReadJob.of(arguments.subList(0, arguments.size() - 1), options);
+        ReadJob job = ReadJob.of(arguments.subList(0, arguments.size() - 1), options, terminal);
         if (out.equals("-")) {
             if (terminal.dataIsScreen()) {
                 throw new IllegalArgumentException(
@@ -92,7 +92,7 @@ public final class ExportCommand extends ReadCommand {
             BatchEmitter<Tuple3<Long, Boolean, TensorBatch>> withPlace = (batch, split, records) ->
                     records.collect(Tuple3.of(split.sequence(), split.currentRange() == null, batch));
             env.fromSource(
-                            new DatasetSource<>(job.spec(), job.options(), withPlace),
+                            new DatasetSource<>(job.read(), job.options(), withPlace),
                             WatermarkStrategy.noWatermarks(),
                             "Millrace",
                             Types.TUPLE(
@@ -116,7 +116,10 @@ public final class ExportCommand extends ReadCommand {
             return String.format(Locale.ROOT, "Wrote %,d rows in %,d batches.", output.rows(), output.batches())
                     + (dropped == 0
                             ? ""
-                            : String.format(Locale.ROOT, " Dropped %,d rows that did not fill a batch.", dropped));
+                            : String.format(Locale.ROOT, " Dropped %,d rows that did not fill a batch.", dropped))
+                    + (job.notices().skippedFiles() == 0
+                            ? ""
+                            : " Damaged files skipped: " + job.notices().skippedFiles() + ".");
         }
     }
 }

@@ -6,12 +6,13 @@ import io.millrace.cli.internal.options.ReadCommand;
 import io.millrace.cli.internal.terminal.Terminal;
 import io.millrace.serializers.internal.io.ReadCounters;
 import io.millrace.source.internal.ReadOptions;
+import io.millrace.source.internal.reader.Fetched;
 import io.millrace.source.internal.reader.RangeDecoder;
 import io.millrace.splits.internal.plan.EpochPlan;
 import io.millrace.splits.internal.plan.PlanProgress;
-import io.millrace.splits.internal.plan.RowRange;
+import io.millrace.splits.internal.plan.PlannedFile;
+import io.millrace.splits.internal.plan.Planner;
 import io.millrace.splits.internal.plan.RowSplit;
-import io.millrace.tensors.TensorBatch;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.configuration.Configuration;
@@ -48,25 +49,33 @@ public final class HeadCommand extends ReadCommand {
             // The order is the same, and a whole batch of large rows need not be read for a few.
             options.set(ReadOptions.BATCH_SIZE, Math.max(1, rows));
         }
-        ReadJob job = ReadJob.of(paths, options);
+        ReadJob job = ReadJob.of(paths, options, terminal);
         List<List<String>> table = new ArrayList<>(List.of(job.outputSchema().names()));
         SingleStream stream = new SingleStream(job, batch -> {
             for (int row = 0; row < batch.rowCount() && table.size() <= rows; row++) {
                 table.add(Cells.of(batch, row));
             }
         });
-        EpochPlan plan = new EpochPlan(job.spec(), PlanProgress.start(job.plan()));
-        try (RangeDecoder decoder =
-                new RangeDecoder(job.spec().schema(), ReadOptions.readerMemory(options), new ReadCounters())) {
+        if (job.isEndless()) {
+job.countRows();
+}
+List<PlannedFile> files = Planner.plan(job.read(), ReadOptions.readerMemory(options), job.notices());
+        EpochPlan plan = new EpochPlan(job.spec(), PlanProgress.start(files));
+        try (RangeDecoder decoder = new RangeDecoder(job.read(), options, new ReadCounters())) {
             RowSplit split = plan.next();
             while (split != null && table.size() <= rows) {
-                RowRange range = split.currentRange();
-                if (range == null) {
-                    split = plan.next();
-                } else {
-                    TensorBatch batch = decoder.read(range, split.epoch());
-                    stream.add(batch);
-                    split = split.at(split.position() + batch.rowCount());
+                if (split.currentRange() != null) {
+                    Fetched fetched = decoder.read(split);
+                    stream.add(fetched.batch());
+                    split = fetched.after();
+                    continue;
+                }
+                int epoch = split.epoch();
+                split = plan.next();
+                if (split != null && split.epoch() > epoch) {
+                    stream.finish();
+                    // An epoch that gave no row is followed by others like it, perhaps without end.
+                    split = table.size() == 1 ? null : split;
                 }
             }
         }

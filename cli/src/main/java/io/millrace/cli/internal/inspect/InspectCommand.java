@@ -22,7 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Describes a dataset from its footers alone. */
+/** Describes a dataset from its footers, and from the first cells of its binary columns. */
 @Command(
         name = "inspect",
         description = "Shows the schema, the sizes, the steps in an epoch, and advice on the layout.")
@@ -41,9 +41,10 @@ public final class InspectCommand extends ReadCommand {
 
     @Override
     protected void run(Configuration options) throws IOException {
-        ReadJob job = ReadJob.of(paths, options);
+        ReadJob job = ReadJob.of(paths, options, terminal);
         DatasetLayout layout = DatasetLayout.scan(job);
-        long rows = layout.sum(DatasetLayout.Group::rows);
+        long rows = layout.count().rows();
+        String about = layout.count().exact() ? "" : "at most ";
         int batchSize = options.get(ReadOptions.BATCH_SIZE);
         long steps = (options.get(ReadOptions.LAST_BATCH) == LastBatch.DROP ? rows : rows + batchSize - 1) / batchSize;
         if (json) {
@@ -57,15 +58,23 @@ public final class InspectCommand extends ReadCommand {
                 .toList());
         terminal.print("");
         terminal.printTable(List.of(
-                List.of("Rows", count(rows)),
-                List.of("Files", count(layout.files())),
+                List.of("Rows", about + count(rows)),
+                List.of(
+                        "Files",
+                        count(layout.files().size())
+                                + (job.read().tableVersion() == null
+                                        ? ""
+                                        : ", at table version " + job.read().tableVersion())
+                                + unless(job.notices().skippedFiles(), "damaged and skipped")),
                 List.of("Stored", Sizes.format(layout.sum(DatasetLayout.Group::storedBytes)) + " " + layout.codecs()),
                 List.of("In memory", "about " + Sizes.format(layout.sum(DatasetLayout.Group::decodedBytes))),
-                List.of("Row groups", count(layout.groups().size())),
+                List.of(
+                        "Row groups",
+                        count(layout.groups().size()) + unless(layout.prunedGroups(), "that the filter rules out")),
                 List.of("  rows each", range(layout.spread(DatasetLayout.Group::rows), InspectCommand::count)),
                 List.of("  stored each", range(layout.spread(DatasetLayout.Group::storedBytes), Sizes::format)),
-                List.of("Steps an epoch", count(steps) + " at batch size " + batchSize)));
-        for (String advice : LayoutAdvice.of(layout, job)) {
+                List.of("Steps an epoch", about + count(steps) + " at batch size " + batchSize)));
+        for (String advice : advice(layout, job)) {
             terminal.print("\n" + Terminal.printable(advice));
         }
     }
@@ -77,17 +86,23 @@ public final class InspectCommand extends ReadCommand {
                 job.spec().schema().fields().stream()
                         .map(InspectCommand::asJson)
                         .toList());
-        report.put("rows", layout.sum(DatasetLayout.Group::rows));
-        report.put("files", layout.files());
+        report.put("rows", layout.count().rows());
+        report.put("rows_exact", layout.count().exact());
+        report.put("files", layout.files().size());
+        report.put("files_skipped", job.notices().skippedFiles());
+        if (job.read().tableVersion() != null) {
+            report.put("table_version", job.read().tableVersion());
+        }
         report.put("stored_bytes", layout.sum(DatasetLayout.Group::storedBytes));
         report.put("decoded_bytes", layout.sum(DatasetLayout.Group::decodedBytes));
         report.put("codecs", layout.codecs());
         report.put("row_groups", layout.groups().size());
+        report.put("row_groups_pruned", layout.prunedGroups());
         report.put("row_group_rows", asJson(layout.spread(DatasetLayout.Group::rows)));
         report.put("row_group_stored_bytes", asJson(layout.spread(DatasetLayout.Group::storedBytes)));
         report.put("batch_size", job.options().get(ReadOptions.BATCH_SIZE));
         report.put("steps_per_epoch", steps);
-        report.put("advice", LayoutAdvice.of(layout, job));
+        report.put("advice", advice(layout, job));
         return report;
     }
 
@@ -103,6 +118,15 @@ public final class InspectCommand extends ReadCommand {
 
     private static Map<String, Long> asJson(List<Long> spread) {
         return new TreeMap<>(Map.of("min", spread.get(0), "median", spread.get(1), "max", spread.get(2)));
+    }
+
+    private static List<String> advice(DatasetLayout layout, ReadJob job) {
+        return Stream.concat(CellAdvice.of(layout, job).stream(), LayoutAdvice.of(layout, job).stream())
+                .toList();
+    }
+
+    private static String unless(long others, String what) {
+        return others == 0 ? "" : ", besides " + count(others) + " " + what;
     }
 
     private static String range(List<Long> spread, LongFunction<String> format) {

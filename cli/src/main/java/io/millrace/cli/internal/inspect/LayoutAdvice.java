@@ -20,7 +20,8 @@ final class LayoutAdvice {
         List<String> advice = new ArrayList<>();
         int groups = layout.groups().size();
         if (groups == 0) {
-            return List.of("The files hold no rows.");
+            return List.of(
+                    job.read().rows().filter() == null ? "The files hold no rows." : "No row passes the filter.");
         }
         long median = layout.spread(DatasetLayout.Group::decodedBytes).get(1);
         long total = layout.sum(DatasetLayout.Group::decodedBytes);
@@ -52,15 +53,20 @@ final class LayoutAdvice {
                     "Some lists average a whole number of values in every row group. If all rows have that many, declare it to get checked, dense tensors: "
                             + lengths.entrySet().stream()
                                     .limit(MOST_NAMED)
-                                    .map(e -> "--shape " + quoted(e.getKey() + "=" + e.getValue()))
+                                    .map(e -> flag(
+                                            "shape", e.getKey(), e.getValue().toString()))
                                     .collect(Collectors.joining(" "))
                             + (lengths.size() > MOST_NAMED ? " and " + (lengths.size() - MOST_NAMED) + " more." : ""));
         }
         return advice;
     }
 
+    static String flag(String option, String column, String value) {
+        return "--" + option + " " + quoted(column + "=" + value);
+    }
+
     /** As one word for a shell, since the advice is meant to be pasted. */
     private static String quoted(String word) {
-        return word.matches("[\\w.=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.matches("[\\w.=:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

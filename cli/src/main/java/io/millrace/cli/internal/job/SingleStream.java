@@ -30,7 +30,9 @@ public final class SingleStream {
     }
 
     public void add(TensorBatch batch) {
-        if (shuffle == null) {
+        if (batch.rowCount() == 0) {
+            return;
+        } else if (shuffle == null) {
             batcher.add(batch, output);
         } else {
             shuffle.add(batch, piece -> batcher.add(piece, output));

@@ -21,7 +21,11 @@ final class OptionValues {
                             .flatMap(text -> splitColumns(text).stream())
                             .toList());
         } else if (option.equals(ReadOptions.SHAPE)) {
-            options.set(ReadOptions.SHAPE, shapes((String[]) typed));
+            setByColumn(options, ReadOptions.SHAPE, (String[]) typed, "its shape, as in image=28x28");
+        } else if (option.equals(ReadOptions.DECODE)) {
+            setByColumn(options, ReadOptions.DECODE, (String[]) typed, "a codec, as in photo=image");
+        } else if (option.equals(ReadOptions.RESIZE)) {
+            setByColumn(options, ReadOptions.RESIZE, (String[]) typed, "a size, as in photo=224x224");
         } else {
             options.setString(option.key(), typed.toString());
             try {
@@ -37,7 +41,9 @@ final class OptionValues {
         if (option.equals(ReadOptions.LAST_BATCH)) {
             return "keep, drop or pad";
         }
-        return option.key().endsWith("-memory") ? "a whole size such as 64mb or 2gb" : "a whole number";
+        return option.key().endsWith("-memory") || option.equals(ReadOptions.MAX_CELL_SIZE)
+                ? "a whole size such as 64mb or 2gb"
+                : "a whole number";
     }
 
     /** Splits at commas, but not at an escaped one, nor within a pattern's braces or brackets, as in {@code x{1,2}}. */
@@ -64,18 +70,19 @@ final class OptionValues {
         return columns;
     }
 
-    private static Map<String, String> shapes(String[] declarations) {
-        Map<String, String> shapes = new LinkedHashMap<>();
-        for (String declaration : declarations) {
-            int equals = declaration.lastIndexOf('=');
+    private static void setByColumn(
+            Configuration options, ConfigOption<Map<String, String>> option, String[] entries, String value) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (String entry : entries) {
+            int equals = entry.lastIndexOf('=');
             if (equals <= 0) {
                 throw new IllegalArgumentException(
-                        "--shape takes a column and its shape, as in image=28x28, not '" + declaration + "'.");
-            } else if (shapes.put(declaration.substring(0, equals), declaration.substring(equals + 1)) != null) {
+                        "--" + option.key() + " takes a column and " + value + ", not '" + entry + "'.");
+            } else if (values.put(entry.substring(0, equals), entry.substring(equals + 1)) != null) {
                 throw new IllegalArgumentException(
-                        "--shape is given twice for '" + declaration.substring(0, equals) + "'.");
+                        "--" + option.key() + " is given twice for '" + entry.substring(0, equals) + "'.");
             }
         }
-        return shapes;
+        options.set(option, values);
     }
 }

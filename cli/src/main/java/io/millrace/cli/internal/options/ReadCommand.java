@@ -16,17 +16,16 @@ import picocli.CommandLine.Model.OptionSpec;
 public abstract class ReadCommand implements Callable<Integer> {
     private static final int MOST_DEFAULT_READERS = 8;
 
-    private static final Map<ConfigOption<?>, String> LABELS = Map.of(
-            ReadOptions.COLUMNS,
-            "A,B.*",
-            ReadOptions.SHAPE,
-            "COLUMN=2x3",
-            ReadOptions.LAST_BATCH,
-            "keep|drop|pad",
-            ReadOptions.SHUFFLE_MEMORY,
-            "SIZE",
-            ReadOptions.READER_MEMORY,
-            "SIZE");
+    private static final Map<ConfigOption<?>, String> LABELS = Map.ofEntries(
+            Map.entry(ReadOptions.COLUMNS, "A,B.*"),
+            Map.entry(ReadOptions.WHERE, "CONDITION"),
+            Map.entry(ReadOptions.SHAPE, "COLUMN=2x3"),
+            Map.entry(ReadOptions.DECODE, "COLUMN=CODEC"),
+            Map.entry(ReadOptions.RESIZE, "COLUMN=HxW"),
+            Map.entry(ReadOptions.LAST_BATCH, "keep|drop|pad"),
+            Map.entry(ReadOptions.SHUFFLE_MEMORY, "SIZE"),
+            Map.entry(ReadOptions.READER_MEMORY, "SIZE"),
+            Map.entry(ReadOptions.MAX_CELL_SIZE, "SIZE"));
 
     private final Map<ConfigOption<?>, OptionSpec> flags = new LinkedHashMap<>();
 

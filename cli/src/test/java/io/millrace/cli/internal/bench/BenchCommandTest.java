@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.cli.internal.Run;
 import io.millrace.cli.internal.inspect.DatasetLayout;
 import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.splits.internal.plan.RowCount;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -48,7 +49,7 @@ class BenchCommandTest {
     @Test
     void theVerdictNamesTheLargestShareAndARemedyThatApplies() {
         DatasetLayout.Group gzip = new DatasetLayout.Group(1, 1, 1, Set.of("gzip"), Map.of());
-        DatasetLayout many = new DatasetLayout(1, Collections.nCopies(9, gzip));
+        DatasetLayout many = layout(Collections.nCopies(9, gzip));
 
         assertThat(new TimeSpent(0, 5, 3, 2).verdict(4, 4, 0.5, many, true))
                 .startsWith("Storage")
@@ -59,13 +60,13 @@ class BenchCommandTest {
         assertThat(new TimeSpent(0, 2, 3, 5).verdict(2, 4, 0.5, many, true))
                 .startsWith("The consumer")
                 .contains("--shuffle-memory", "raise --parallelism");
-        assertThat(new TimeSpent(0, 3, 5, 2).verdict(2, 4, 0.5, new DatasetLayout(1, List.of(gzip)), false))
+        assertThat(new TimeSpent(0, 3, 5, 2).verdict(2, 4, 0.5, layout(List.of(gzip)), false))
                 .contains("write more row groups");
     }
 
     @Test
     void onFullCoresStorageIsNotBlamed() {
-        assertThat(new TimeSpent(0, 5, 2, 3).verdict(16, 2, 0.97, new DatasetLayout(0, List.of()), true))
+        assertThat(new TimeSpent(0, 5, 2, 3).verdict(16, 2, 0.97, layout(List.of()), true))
                 .startsWith("Decoding")
                 .contains("more cores");
     }
@@ -79,5 +80,9 @@ class BenchCommandTest {
         assertThat(Tally.warmRate(passes, true)).isEqualTo(200);
         assertThatThrownBy(() -> Tally.warmRate(List.of(passes.get(0), new Tally.Pass(400, 8, 1, 0)), true))
                 .hasMessageContaining("different rows");
+    }
+
+    private static DatasetLayout layout(List<DatasetLayout.Group> groups) {
+        return new DatasetLayout(List.of(), new RowCount(0, true), groups, 0);
     }
 }

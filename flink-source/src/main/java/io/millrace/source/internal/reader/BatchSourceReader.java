@@ -1,13 +1,14 @@
 package io.millrace.source.internal.reader;
 
 import io.millrace.source.internal.BatchEmitter;
+import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.RowSplit;
-import io.millrace.tensors.TensorSchema;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.connector.base.source.reader.fetcher.SingleThreadFetcherManager;
@@ -53,15 +54,15 @@ public final class BatchSourceReader<T>
     }
 
     public static <T> SourceReader<T, RowSplit> create(
-            SourceReaderContext context, TensorSchema schema, long memoryLimit, BatchEmitter<T> emitter) {
+            SourceReaderContext context, DatasetRead read, ReadableConfig options, BatchEmitter<T> emitter) {
         ReaderMetrics metrics = new ReaderMetrics(context.metricGroup());
         LastingFetcher fetcher = new LastingFetcher(
-                () -> new BatchSplitReader(new RangeDecoder(schema, memoryLimit, metrics.reads()), metrics),
+                () -> new BatchSplitReader(new RangeDecoder(read, options, metrics.reads()), metrics),
                 context.getConfiguration());
         RecordEmitter<Fetched, T, Emitted> recordEmitter = (fetched, output, state) -> {
             emitter.emit(fetched.batch(), fetched.after(), output);
             state.split = fetched.after();
-            metrics.emitted(fetched.batch());
+            metrics.emitted(fetched);
         };
         return new BatchSourceReader<>(fetcher, recordEmitter, context, metrics);
     }

@@ -1,8 +1,6 @@
 package io.millrace.source.internal.reader;
 
-import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.plan.RowSplit;
-import io.millrace.tensors.TensorBatch;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.NavigableMap;
@@ -44,11 +42,10 @@ final class BatchSplitReader implements SplitReader<Fetched, RowSplit> {
             wakeUps.drainPermits();
             return records.build();
         }
-        RowRange range = split.currentRange();
-        if (range != null) {
-            TensorBatch batch = decoder.read(range, split.epoch());
-            split = split.at(split.position() + batch.rowCount());
-            records.add(split, new Fetched(batch, split));
+        if (split.currentRange() != null) {
+            Fetched fetched = decoder.read(split);
+            split = fetched.after();
+            records.add(split, fetched);
         }
         if (split.currentRange() != null) {
             splits.put(split.sequence(), split);

@@ -3,5 +3,11 @@ package io.millrace.source.internal.reader;
 import io.millrace.splits.internal.plan.RowSplit;
 import io.millrace.tensors.TensorBatch;
 
-/** A decoded batch, and its split as it will stand once that batch is emitted. */
-record Fetched(TensorBatch batch, RowSplit after) {}
+/**
+ * One step through a split.
+ *
+ * @param batch the rows kept, which may be none
+ * @param after the split as it will stand once they are emitted
+ * @param skippedRows those given up as damaged
+ */
+public record Fetched(TensorBatch batch, RowSplit after, long skippedRows) {}

@@ -1,39 +1,37 @@
 package io.millrace.source.internal.reader;
 
 import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.internal.binding.FileBinding;
+import io.millrace.serializers.internal.binding.RowSpec;
 import io.millrace.serializers.internal.footer.Footer;
 import io.millrace.serializers.internal.footer.FooterReader;
+import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.InputFile;
-import io.millrace.serializers.internal.schema.Projection;
 import io.millrace.splits.internal.plan.DataFile;
-import io.millrace.tensors.TensorSchema;
+import io.millrace.splits.internal.tables.Deletions;
+import io.millrace.splits.internal.tables.TableFormats;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** The footers that a reader used last. A shuffled order returns to a file for each of its row groups. */
 final class FooterCache {
-    /** A footer, the job's schema matched to it, and the time of the file that it was read from. */
-    record Entry(Footer footer, Projection projection, long modified) {
-        /** An estimate: the schema's objects, a reference for each chunk, and an object for each selected one. */
-        long heapBytes() {
-            long leaves = footer.schema().leaves().size();
-            return 400 * leaves
-                    + footer.rowGroups().size()
-                            * (64 + 4 * leaves + 56L * projection.leaves().size());
-        }
-    }
+    /** A footer, the job's columns matched to it, its deleted rows, and the time of the file that it was read from. */
+    record Entry(
+            Footer footer, FileBinding binding, @Nullable LongPredicate deleted, long modified, long heapBytes) {}
 
     /** The part of a reader's memory limit that footers may take besides. */
     private static final int SHARE = 16;
 
     private final Map<DataFile, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
-    private final TensorSchema schema;
+    private final RowSpec rows;
     private final long memoryLimit;
     private long storedBytes;
 
-    FooterCache(TensorSchema schema, long memoryLimit) {
-        this.schema = schema;
+    FooterCache(RowSpec rows, long memoryLimit) {
+        this.rows = rows;
         this.memoryLimit = memoryLimit;
     }
 
@@ -46,12 +44,7 @@ final class FooterCache {
         if (entry != null && entry.modified() == file.modified()) {
             return entry;
         }
-        Footer footer = FooterReader.read(file, memoryLimit);
-        if (footer.checksum() != planned.footerChecksum()) {
-            throw changed(file, "its footer is another");
-        }
-        Projection projection = Projection.of(schema, footer.schema(), file.name());
-        entry = new Entry(footer.keeping(projection.leaves()), projection, file.modified());
+        entry = load(planned, file);
         if (entries.put(planned, entry) == null) {
             storedBytes += entry.heapBytes();
         }
@@ -61,6 +54,35 @@ final class FooterCache {
             oldest.remove();
         }
         return entry;
+    }
+
+    private Entry load(DataFile planned, InputFile file) {
+        Footer footer;
+        try {
+            footer = FooterReader.read(file, planned.footerLength(), memoryLimit);
+        } catch (DatasetException e) {
+            throw BadDataException.kindOf(e) == BadDataException.Kind.OTHER
+                    ? e
+                    : changed(file, "its footer is no longer sound");
+        }
+        if (footer.checksum() != planned.footerChecksum()) {
+            throw changed(file, "its footer is another");
+        }
+        FileBinding binding = FileBinding.of(rows, file.name(), footer, planned.partition());
+        Deletions deletions = planned.deletions();
+        // An estimate: the schema's objects, a reference for each chunk, objects for each one read, and the bitmap.
+        long leaves = footer.schema().leaves().size();
+        long heapBytes = 600 * leaves
+                + footer.rowGroups().size()
+                        * (64 + 4 * leaves + 112L * binding.leaves().size())
+                + binding.constantBytes()
+                + (deletions == null ? 0 : 2 * deletions.count());
+        return new Entry(
+                footer.keeping(binding.leaves()),
+                binding,
+                deletions == null ? null : TableFormats.deletedRows(deletions),
+                file.modified(),
+                heapBytes);
     }
 
     private static DatasetException changed(InputFile file, String how) {

@@ -1,59 +1,79 @@
 package io.millrace.source.internal.reader;
 
-import io.millrace.serializers.internal.columns.RowGroupReader;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.internal.columns.OpenRowGroup;
 import io.millrace.serializers.internal.compression.Decompressor;
+import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.serializers.internal.io.ReadCounters;
 import io.millrace.serializers.internal.io.ReaderMemory;
-import io.millrace.splits.internal.plan.DataFile;
+import io.millrace.serializers.internal.rows.RowReader;
+import io.millrace.source.internal.ReadOptions;
+import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.RowRange;
+import io.millrace.splits.internal.plan.RowSplit;
 import io.millrace.tensors.TensorBatch;
-import io.millrace.tensors.TensorSchema;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** Decodes row ranges one after another, with one file open at a time and one set of buffers for all. */
+/** Decodes splits one after another, with one file open at a time and one set of buffers for all. */
 public final class RangeDecoder implements AutoCloseable {
-    private record Open(DataFile planned, int rowGroup, InputFile file, RowGroupReader reader) {}
+    private record Open(RowRange range, InputFile file, RowReader reader) {}
 
+    private final DatasetRead read;
     private final FooterCache footers;
     private final ReaderMemory memory;
     private final ReadCounters counters;
     private final Decompressor decompressor = new Decompressor();
     private @Nullable Open open;
 
-    public RangeDecoder(TensorSchema schema, long memoryLimit, ReadCounters counters) {
+    public RangeDecoder(DatasetRead read, ReadableConfig options, ReadCounters counters) {
+        this.read = read;
         this.counters = counters;
-        footers = new FooterCache(schema, memoryLimit);
-        memory = new ReaderMemory(memoryLimit);
+        footers = new FooterCache(read.rows(), ReadOptions.readerMemory(options));
+        memory = ReadOptions.newMemory(options);
     }
 
-    /** The first rows of the range. A range that goes on where the last call stopped costs nothing to begin. */
-    public TensorBatch read(RowRange range, int epoch) {
-        RowGroupReader reader = readerFor(range);
-        if (reader.position() < range.from()) {
-            reader.skipTo(range.from());
+    /** The next rows of a split that is not finished. One that goes on where the last call stopped costs nothing to begin. */
+    public Fetched read(RowSplit split) {
+        RowRange range = requireNonNull(split.currentRange());
+        try {
+            RowReader reader = readerFor(range);
+            TensorBatch batch = reader.read(split.epoch());
+            long position = reader.position();
+            open = new Open(
+                    new RowRange(range.file(), range.rowGroup(), position, range.to()),
+                    requireNonNull(open).file(),
+                    reader);
+            return new Fetched(batch, split.at(split.position() + position - range.from()), 0);
+        } catch (DatasetException e) {
+            if (!read.skipsDamaged() || BadDataException.kindOf(e) != BadDataException.Kind.DAMAGED) {
+                throw e;
+            }
+            closeFile();
+            LoggerFactory.getLogger(RangeDecoder.class)
+                    .warn("Skipping the last {} rows of a damaged row group: {}", range.rows(), e.getMessage());
+            TensorBatch none = TensorBatch.builder(read.spec().schema()).build().withEpoch(split.epoch());
+            return new Fetched(none, split.at(split.position() + range.rows()), range.rows());
         }
-        return reader.read(range.to(), epoch);
     }
 
-    private RowGroupReader readerFor(RowRange range) {
-        if (open != null
-                && open.planned().equals(range.file())
-                && open.rowGroup() == range.rowGroup()
-                && open.reader().position() <= range.from()) {
+    private RowReader readerFor(RowRange range) {
+        if (open != null && open.range().equals(range)) {
             return open.reader();
         }
         closeFile();
         InputFile file = InputFile.open(new Path(range.file().path()), counters);
         try {
             FooterCache.Entry entry = footers.get(range.file(), file);
+            OpenRowGroup group = new OpenRowGroup(
+                    file, range.rowGroup(), entry.footer().rowGroups().get(range.rowGroup()), memory, decompressor);
             open = new Open(
-                    range.file(),
-                    range.rowGroup(),
-                    file,
-                    new RowGroupReader(
-                            file, entry.footer(), range.rowGroup(), entry.projection(), memory, decompressor));
+                    range, file, new RowReader(group, entry.binding(), entry.deleted(), range.from(), range.to()));
             return open.reader();
         } finally {
             if (open == null) {

@@ -1,7 +1,6 @@
 package io.millrace.source.internal.reader;
 
 import io.millrace.serializers.internal.io.ReadCounters;
-import io.millrace.tensors.TensorBatch;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
@@ -9,6 +8,7 @@ import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 /** A reader's metrics, beside those that Flink keeps for every source. */
 public final class ReaderMetrics {
     public static final String ROWS = "numRowsIn";
+    public static final String SKIPPED_ROWS = "numDamagedRowsSkipped";
     public static final String IO_TIME = "ioTimeMs";
     public static final String DECODE_TIME = "decodeTimeMs";
     public static final String BACK_PRESSURE_TIME = "backPressuredTimeMs";
@@ -21,6 +21,7 @@ public final class ReaderMetrics {
     private final AtomicLong blockedNanos = new AtomicLong();
     private final Counter bytes;
     private final Counter rows;
+    private final Counter skippedRows;
     private final AtomicLong waitingSince = new AtomicLong(NOT_WAITING);
     private volatile int epoch;
 
@@ -31,6 +32,7 @@ public final class ReaderMetrics {
     ReaderMetrics(SourceReaderMetricGroup group) {
         bytes = group.getIOMetricGroup().getNumBytesInCounter();
         rows = group.counter(ROWS);
+        skippedRows = group.counter(SKIPPED_ROWS);
         group.gauge(IO_TIME, () -> reads.nanos() / 1e6);
         group.gauge(DECODE_TIME, () -> decodeNanos.get() / 1e6);
         group.gauge(BACK_PRESSURE_TIME, () -> blockedNanos.get() / 1e6);
@@ -62,8 +64,9 @@ public final class ReaderMetrics {
     }
 
     /** On the task's thread. */
-    void emitted(TensorBatch batch) {
-        rows.inc(batch.rowCount());
-        epoch = batch.epoch();
+    void emitted(Fetched fetched) {
+        rows.inc(fetched.batch().rowCount());
+        skippedRows.inc(fetched.skippedRows());
+        epoch = fetched.batch().epoch();
     }
 }

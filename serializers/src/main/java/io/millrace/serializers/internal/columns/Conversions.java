@@ -14,14 +14,14 @@ import io.millrace.tensors.internal.layout.Layouts;
 import org.apache.parquet.format.Type;
 
 /** Brings values that Parquet stores in another form than Arrow into Arrow's. Most need nothing. */
-final class Conversions {
+public final class Conversions {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long MICROS_PER_DAY = 86_400_000_000L;
 
     private Conversions() {}
 
     /** Converts values that begin at index 0 and have no nulls. */
-    static ColumnData apply(Node.Leaf leaf, ColumnData stored, ReaderMemory memory) {
+    public static ColumnData apply(Node.Leaf leaf, ColumnData stored, ReaderMemory memory) {
         ColumnType type = leaf.type();
         int width = Layouts.width(type);
         if (width == leaf.storedWidth() && !(type instanceof DecimalType)) {

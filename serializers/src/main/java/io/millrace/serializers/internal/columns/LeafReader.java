@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.serializers.internal.encodings.ValueBuffer;
 import io.millrace.serializers.internal.encodings.ValueDecoder;
 import io.millrace.serializers.internal.footer.ChunkInfo;
+import io.millrace.serializers.internal.footer.PageLocations;
 import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.ReaderMemory;
 import io.millrace.serializers.internal.pages.DataPage;
@@ -114,7 +115,8 @@ final class LeafReader {
 
     /** In a v1 page a row may run on into the next, so only the entry after it can tell that it has ended. */
     private boolean rowContinues() {
-        if (leaf.maxRepetition() == 0 || (levels.entriesLeft() == 0 && !pages.hasNext())) {
+        if (leaf.maxRepetition() == 0
+                || (levels.entriesLeft() == 0 && (pages.locations() != null || !pages.hasNext()))) {
             return false;
         } else if (levels.entriesLeft() == 0) {
             nextPage();
@@ -129,6 +131,9 @@ final class LeafReader {
         page = pages.next();
         decoder = null;
         levels.startPage(page);
+        if (pages.locations() != null && !levels.atRowStart()) {
+            throw BadDataException.damaged("a page begins within a row, which its page index rules out");
+        }
     }
 
     private ValueDecoder newDecoder() {
@@ -151,10 +156,13 @@ final class LeafReader {
         return new Part(nesting, validity == null ? dense : NullSpreader.spread(dense, validity, slots, memory));
     }
 
-    /** Passes over rows. Outside lists, where a page's entries are its rows, whole pages are not even read. */
-    void skip(long rows, long budget) {
+    /**
+     * Passes from one row to a later one. Whole pages are not even read where an index locates them, or outside lists,
+     * where a page's entries are its rows.
+     */
+    void skip(long from, long to, long budget) {
         boolean flat = leaf.maxRepetition() == 0;
-        long left = rows;
+        long left = to - jump(from, to);
         while (left > 0) {
             int known = levels.rows() + levels.entriesLeft();
             if (flat && known == 0 && pages.hasNext() && pages.peekEntries() <= left) {
@@ -169,6 +177,24 @@ final class LeafReader {
         }
     }
 
+    /** Goes to the start of the page that holds a row, if none of that is decoded yet. Returns the row reached. */
+    private long jump(long from, long to) {
+        PageLocations locations = pages.locations();
+        if (locations == null || to == locations.firstRows()[locations.pages()]) {
+            return from;
+        }
+        int target = locations.pageOf(to);
+        if (locations.firstRows()[target] <= from + levels.rows()) {
+            return from;
+        }
+        if (levels.rows() > 0) {
+            values.take(levels.take(levels.rows()).values());
+        }
+        levels.dropPage();
+        pages.jumpTo(target);
+        return locations.firstRows()[target];
+    }
+
     /** Called after the last row that the footer counts. */
     void checkExhausted() {
         if (levels.rows() > 0 || levels.entriesLeft() > 0 || pages.hasNext()) {
@@ -176,7 +202,7 @@ final class LeafReader {
         }
     }
 
-    void release() {
-        pages.release();
+    PageReader pages() {
+        return pages;
     }
 }

@@ -62,6 +62,12 @@ final class LevelWalker {
         entriesLeft = page.entries();
     }
 
+    /** Forgets the rest of the page. The next must begin with a row. */
+    void dropPage() {
+        entriesLeft = 0;
+        openDepth = 0;
+    }
+
     /** The entries left in the page. */
     int entriesLeft() {
         return entriesLeft;

@@ -1,93 +1,78 @@
 package io.millrace.serializers.internal.columns;
 
 import io.millrace.serializers.DatasetException;
-import io.millrace.serializers.internal.compression.Decompressor;
 import io.millrace.serializers.internal.footer.ChunkInfo;
-import io.millrace.serializers.internal.footer.Footer;
-import io.millrace.serializers.internal.footer.RowGroupInfo;
+import io.millrace.serializers.internal.footer.PageIndex;
 import io.millrace.serializers.internal.io.BadDataException;
-import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.serializers.internal.io.ReaderMemory;
 import io.millrace.serializers.internal.pages.ChunkInputs;
 import io.millrace.serializers.internal.pages.PageReader;
 import io.millrace.serializers.internal.schema.Node;
-import io.millrace.serializers.internal.schema.Projection;
-import io.millrace.tensors.ColumnType;
-import io.millrace.tensors.TensorBatch;
-import io.millrace.tensors.TensorField;
-import io.millrace.tensors.TensorType;
-import io.millrace.tensors.internal.layout.BadRowException;
 import io.millrace.tensors.internal.layout.BatchTooLargeException;
-import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.ColumnData;
-import io.millrace.tensors.internal.layout.Layouts;
-import io.millrace.tensors.internal.layout.ListData;
-import io.millrace.tensors.internal.shapes.Reshaper;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
-/** Reads one row group as a series of batches of a few megabytes, streaming each column page by page. */
+/** Reads columns of one row group as they are stored, a few megabytes at a time, streaming each page by page. */
 public final class RowGroupReader implements AutoCloseable {
     /** Large enough to spread the cost of a record thin, and small enough not to hold up a checkpoint. */
     private static final long MOST_BATCH_BYTES = 4 << 20;
 
     private static final long LEAST_BATCH_BYTES = 2 << 20;
+
     /** A column's share of a batch should stay in a core's own cache while it is cleared and filled. */
     private static final long BYTES_PER_LEAF = 128 << 10;
 
     private static final int MOST_BATCH_ROWS = 1 << 16;
 
-    private final String fileName;
-    private final int index;
+    /** A shorter skip within a column does not pay for reading its offset index. */
+    private static final long LEAST_INDEXED_SKIP = 64 << 10;
+
+    private final OpenRowGroup group;
+    private final Map<String, Node> columns;
+    private final boolean sparse;
     private final long rows;
-    private final long firstRowInFile;
-    private final long leastBytesPerRow;
     private final long batchBytes;
-    private final Projection projection;
-    private final ReaderMemory memory;
     private final ChunkInputs inputs;
+    private final List<ChunkInfo> chunks = new ArrayList<>();
     private final List<LeafReader> leaves = new ArrayList<>();
+    private final BitSet indexed = new BitSet();
     private long position;
 
-    /** Opens row group {@code index} of the file, which the caller keeps open and closes. */
-    public RowGroupReader(
-            InputFile file,
-            Footer footer,
-            int index,
-            Projection projection,
-            ReaderMemory memory,
-            Decompressor decompressor) {
-        this.index = index;
-        this.projection = projection;
-        this.memory = memory;
-        fileName = file.name();
-        leastBytesPerRow = projection.schema().fields().stream()
-                .mapToLong(field -> nullBytes(field.type()))
-                .sum();
-        RowGroupInfo group = footer.rowGroups().get(index);
-        rows = group.rows();
-        firstRowInFile = footer.rowGroups().subList(0, index).stream()
-                .mapToLong(RowGroupInfo::rows)
-                .sum();
-        List<Node.Leaf> selected = rows == 0 ? List.of() : projection.leaves();
+    /**
+     * Opens some columns, by their names in messages.
+     *
+     * @param sparse whether most rows will be skipped, so that even small chunks are better read by their index
+     */
+    public RowGroupReader(OpenRowGroup group, Map<String, Node> columns, boolean sparse) {
+        this.group = group;
+        this.columns = columns;
+        this.sparse = sparse;
+        rows = group.info().rows();
+        List<Node.Leaf> selected = columns.values().stream()
+                .flatMap(node -> node.leaves().stream())
+                .toList();
         batchBytes = Math.max(LEAST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, BYTES_PER_LEAF * selected.size()));
-        List<ChunkInfo> chunks = new ArrayList<>();
         for (Node.Leaf leaf : selected) {
-            ChunkInfo chunk = group.chunks().get(leaf.index());
+            ChunkInfo chunk = group.info().chunks().get(leaf.index());
             if (chunk.obstacle() != null) {
-                throw failure(leaf.path(), new BadDataException(chunk.obstacle()));
+                throw group.failure(leaf.path(), chunk.obstacle().get());
             }
             chunks.add(chunk);
         }
+        ReaderMemory memory = group.memory();
         try {
-            inputs = new ChunkInputs(file, chunks, memory);
+            inputs = new ChunkInputs(group.file(), chunks, sparse, memory);
         } catch (BadDataException e) {
-            throw new DatasetException(fileName + ", row group " + index + ": " + e.getMessage(), e);
+            throw new DatasetException(group.file().name() + ", row group " + group.index() + ": " + e.getMessage(), e);
         }
         int[] scratch = new int[1024];
         for (int i = 0; i < selected.size(); i++) {
-            PageReader pages = new PageReader(selected.get(i), chunks.get(i), inputs.get(i), memory, decompressor);
+            PageReader pages =
+                    new PageReader(selected.get(i), chunks.get(i), inputs.get(i), memory, group.decompressor());
             leaves.add(new LeafReader(selected.get(i), chunks.get(i), rows, pages, memory, scratch));
         }
     }
@@ -97,29 +82,40 @@ public final class RowGroupReader implements AutoCloseable {
         return position;
     }
 
-    /** Moves forward to a row of the row group. */
-    public void skipTo(long row) {
-        Objects.checkFromToIndex(position, row, rows);
+    /** A guess at what a row takes, which is never 0. */
+    public double bytesPerRow() {
+        double bytes = 0;
         for (LeafReader leaf : leaves) {
+            bytes += leaf.bytesPerRow();
+        }
+        return Math.max(1, bytes);
+    }
+
+    /** Moves forward to a row. Where pages are indexed, none is read ahead from the row {@code horizon} on. */
+    public void skipTo(long row, long horizon) {
+        Objects.checkFromToIndex(position, row, rows);
+        for (int i = 0; i < leaves.size(); i++) {
+            LeafReader leaf = leaves.get(i);
+            if (!indexed.get(i) && (sparse || (double) (row - position) * leaf.bytesPerRow() >= LEAST_INDEXED_SKIP)) {
+                indexed.set(i);
+                leaf.pages().locate(PageIndex.locations(group.file(), chunks.get(i), rows));
+            }
             try {
-                leaf.skip(row - position, batchBytes);
+                leaf.pages().readAheadUpTo(horizon);
+                leaf.skip(position, row, batchBytes);
             } catch (BadDataException | BatchTooLargeException e) {
-                throw failure(leaf.leaf().path(), e);
+                throw group.failure(leaf.leaf().path(), e);
             }
         }
         position = row;
     }
 
-    /** Reads at least one row, and none from {@code endRow} on. */
-    public TensorBatch read(long endRow, int epoch) {
+    /** Reads at least one row of each column, and none from {@code endRow} on. */
+    public ColumnData[] read(long endRow) {
         Objects.checkFromToIndex(position + 1, endRow, rows);
-        double bytesPerRow = 0;
-        for (LeafReader leaf : leaves) {
-            bytesPerRow += leaf.bytesPerRow();
-        }
-        bytesPerRow = Math.max(bytesPerRow, (double) leastBytesPerRow);
         int planned = (int) Math.max(
-                1, Math.min((double) Math.min(endRow - position, MOST_BATCH_ROWS), (double) batchBytes / bytesPerRow));
+                1,
+                Math.min((double) Math.min(endRow - position, MOST_BATCH_ROWS), (double) batchBytes / bytesPerRow()));
         LeafReader.Part[] parts = new LeafReader.Part[leaves.size()];
         int count = planned;
         int leaf = 0;
@@ -137,59 +133,30 @@ public final class RowGroupReader implements AutoCloseable {
                 }
             }
         } catch (BadDataException | BatchTooLargeException e) {
-            throw failure(leaves.get(leaf).leaf().path(), e);
+            throw group.failure(leaves.get(leaf).leaf().path(), e);
         }
-        TensorBatch batch = Batches.of(projection.schema(), assemble(parts), count, epoch);
-        memory.endBatch();
+        group.memory().endBatch();
         position += count;
-        return batch;
+        return assemble(parts);
     }
 
     private ColumnData[] assemble(LeafReader.Part[] parts) {
         Assembler assembler = new Assembler(parts);
-        ColumnData[] columns = new ColumnData[projection.nodes().size()];
-        for (int i = 0; i < columns.length; i++) {
-            TensorField field = projection.schema().fields().get(i);
+        List<ColumnData> assembled = new ArrayList<>(columns.size());
+        columns.forEach((name, node) -> {
             try {
-                columns[i] = assembler.column(projection.nodes().get(i));
-                if (field.type() instanceof TensorType tensor) {
-                    columns[i] = reshape((ListData) columns[i], tensor);
-                }
-            } catch (BadDataException | BatchTooLargeException e) {
-                throw failure(field.name(), e);
-            } catch (BadRowException e) {
-                throw new DatasetException(
-                        fileName + ", column '" + field.name() + "': row " + (firstRowInFile + position + e.row()) + " "
-                                + e.getMessage() + ".",
-                        e);
+                assembled.add(assembler.column(node));
+            } catch (BadDataException e) {
+                throw group.failure(name, e);
             }
-        }
-        return columns;
-    }
-
-    private ColumnData reshape(ListData lists, TensorType tensor) {
-        memory.check(nullBytes(tensor) * lists.nullCount(), "the room for null tensors");
-        return Reshaper.apply(lists, tensor);
-    }
-
-    /** A null row of a fixed shape takes as much room as any other, which its stored size does not show. */
-    private static long nullBytes(ColumnType type) {
-        if (!(type instanceof TensorType tensor) || !tensor.isFixed()) {
-            return 0;
-        }
-        int width = Layouts.width(tensor.element());
-        return (long) Layouts.fixedSize(tensor) * (width == Layouts.VARIABLE ? 4 : width);
-    }
-
-    private DatasetException failure(String column, RuntimeException cause) {
-        return new DatasetException(
-                fileName + ", row group " + index + ", column '" + column + "': " + cause.getMessage(), cause);
+        });
+        return assembled.toArray(ColumnData[]::new);
     }
 
     @Override
     public void close() {
-        leaves.forEach(LeafReader::release);
+        leaves.forEach(leaf -> leaf.pages().release());
         inputs.release();
-        memory.endBatch();
+        group.memory().endBatch();
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.serializers.internal.footer;
 
+import io.millrace.serializers.internal.io.BadDataException;
+import java.util.function.Supplier;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param uncompressedLength its bytes after decompression
  * @param entries its values, nulls and empty lists
  * @param codec its compression
+ * @param statistics what its writer says of its values
+ * @param columnIndex where the statistics of its pages lie, if it has any
+ * @param offsetIndex where the positions of its pages lie, if it has any
  * @param obstacle why it cannot be read, if so; that matters only once it is selected
  */
 public record ChunkInfo(
@@ -19,4 +24,27 @@ public record ChunkInfo(
         long uncompressedLength,
         long entries,
         CompressionCodec codec,
-        @Nullable String obstacle) {}
+        ValueStatistics statistics,
+        @Nullable Extent columnIndex,
+        @Nullable Extent offsetIndex,
+        @Nullable Supplier<BadDataException> obstacle) {
+    /** Some bytes of the file. */
+    public record Extent(long start, int length) {}
+
+    static ChunkInfo unreadable(Supplier<BadDataException> obstacle) {
+        return new ChunkInfo(0, 0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueStatistics.NONE, null, null, obstacle);
+    }
+
+    ChunkInfo withoutStatistics() {
+        return new ChunkInfo(
+                start,
+                length,
+                uncompressedLength,
+                entries,
+                codec,
+                ValueStatistics.NONE,
+                columnIndex,
+                offsetIndex,
+                obstacle);
+    }
+}

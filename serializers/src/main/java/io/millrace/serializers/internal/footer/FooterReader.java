@@ -15,10 +15,11 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the footer: the metadata, its length in four bytes, and the magic {@code PAR1}. */
 public final class FooterReader {
@@ -27,21 +28,29 @@ public final class FooterReader {
     private static final int TRAILER = 8;
     /** Most footers fit in this, and then cost one request. */
     private static final int FIRST_READ = 64 << 10;
+
+    private static final int LONGEST_FIRST_READ = 4 << 20;
+
     /** Parsed metadata takes about this many times its stored size. */
     private static final int PARSED_SIZE_FACTOR = 8;
 
     private FooterReader() {}
 
     public static Footer read(InputFile file, long memoryLimit) {
+        return read(file, FIRST_READ, memoryLimit);
+    }
+
+    /** Reads a footer whose length is likely to be known, and then no byte more. */
+    public static Footer read(InputFile file, int expectedLength, long memoryLimit) {
         long length = file.length();
-        byte[] tail = new byte[(int) Math.min(length, FIRST_READ)];
+        byte[] tail = new byte[(int) Math.min(length, Math.min(expectedLength, LONGEST_FIRST_READ) + TRAILER)];
         file.read(length - tail.length, tail, 0, tail.length);
-        int magic = tail.length < TRAILER + 4 ? 0 : Bytes.getInt(tail, tail.length - 4);
-        if (magic != MAGIC) {
-            throw new DatasetException(file.name() + " "
-                    + (magic == ENCRYPTED_MAGIC
-                            ? "is encrypted, and Millrace cannot decrypt Parquet."
-                            : ForeignFiles.explain(file)));
+        int magic = length < TRAILER + 4 ? 0 : Bytes.getInt(tail, tail.length - 4);
+        if (magic == ENCRYPTED_MAGIC) {
+            throw new DatasetException(file.name() + " is encrypted, and Millrace cannot decrypt Parquet.");
+        } else if (magic != MAGIC) {
+            BadDataException cause = ForeignFiles.explain(file);
+            throw new DatasetException(file.name() + " " + cause.getMessage(), cause);
         }
         try {
             int size = Bytes.getInt(tail, tail.length - TRAILER);
@@ -68,9 +77,11 @@ public final class FooterReader {
             metadata = Util.readFileMetaData(new ByteArrayInputStream(bytes), bytes.length);
         } catch (IOException | RuntimeException | StackOverflowError e) {
             throw new BadDataException(
-                    "its footer cannot be parsed. The file is damaged, or uses an encoding or codec newer than this reader.");
+                    "its footer cannot be parsed. The file is damaged, or uses an encoding or codec newer than this reader.",
+                    BadDataException.Kind.DAMAGED);
         }
         FileSchema schema = SchemaParser.parse(metadata.getSchema());
+        StatisticsTrust trust = new StatisticsTrust(metadata);
         long dataEnd = fileLength - TRAILER - bytes.length;
         List<RowGroupInfo> groups = new ArrayList<>();
         long rows = 0;
@@ -84,10 +95,10 @@ public final class FooterReader {
             }
             List<ChunkInfo> chunks = new ArrayList<>(group.getColumnsSize());
             for (ColumnChunk chunk : group.getColumns()) {
-                chunks.add(chunk(chunk, schema.leaves().get(chunks.size()), group.getNum_rows(), dataEnd));
+                chunks.add(chunk(chunk, schema.leaves().get(chunks.size()), group.getNum_rows(), dataEnd, trust));
             }
+            groups.add(new RowGroupInfo(rows, group.getNum_rows(), chunks));
             rows += group.getNum_rows();
-            groups.add(new RowGroupInfo(group.getNum_rows(), chunks));
         }
         // Some old writers leave the total at 0.
         if (metadata.getNum_rows() != rows && metadata.getNum_rows() != 0) {
@@ -96,18 +107,28 @@ public final class FooterReader {
         }
         CRC32C checksum = new CRC32C();
         checksum.update(bytes);
-        return new Footer(schema, groups, bytes.length, (int) checksum.getValue());
+        return new Footer(schema, groups, arrowSchema(metadata), bytes.length, (int) checksum.getValue());
     }
 
-    private static ChunkInfo chunk(ColumnChunk chunk, Node.Leaf leaf, long rows, long dataEnd) {
+    private static @Nullable String arrowSchema(FileMetaData metadata) {
+        for (KeyValue entry :
+                metadata.isSetKey_value_metadata() ? metadata.getKey_value_metadata() : List.<KeyValue>of()) {
+            if (entry.getKey().equals("ARROW:schema")) {
+                return entry.getValue();
+            }
+        }
+        return null;
+    }
+
+    private static ChunkInfo chunk(ColumnChunk chunk, Node.Leaf leaf, long rows, long dataEnd, StatisticsTrust trust) {
         ColumnMetaData meta = chunk.getMeta_data();
         if (chunk.isSetCrypto_metadata()) {
-            return unreadable("it is encrypted, and Millrace cannot decrypt Parquet.");
+            return unsupported("it is encrypted, and Millrace cannot decrypt Parquet.");
         } else if (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty()) {
-            return unreadable("its data lies in another file, " + chunk.getFile_path()
+            return unsupported("its data lies in another file, " + chunk.getFile_path()
                     + ". Read the data files, not their summary.");
         } else if (meta == null || meta.getType() != leaf.physical()) {
-            return unreadable("its metadata does not match the schema. The file is damaged.");
+            return damaged("its metadata does not match the schema");
         }
         // Some writers say 0 for a dictionary that is absent, or that the data offset already points at.
         long dictionary = meta.getDictionary_page_offset();
@@ -115,11 +136,9 @@ public final class FooterReader {
                 dictionary > 0 && dictionary < meta.getData_page_offset() ? dictionary : meta.getData_page_offset();
         long length = meta.getTotal_compressed_size();
         if (start < 4 || length < 0 || length > dataEnd - start) {
-            return unreadable("it claims " + length + " bytes from byte " + start + ", and the data ends at " + dataEnd
-                    + ". The file is damaged.");
+            return damaged("it claims " + length + " bytes from byte " + start + ", and the data ends at " + dataEnd);
         } else if (leaf.maxRepetition() == 0 ? meta.getNum_values() != rows : meta.getNum_values() < rows) {
-            return unreadable(
-                    "it claims " + meta.getNum_values() + " values for " + rows + " rows. The file is damaged.");
+            return damaged("it claims " + meta.getNum_values() + " values for " + rows + " rows");
         }
         return new ChunkInfo(
                 start,
@@ -127,10 +146,23 @@ public final class FooterReader {
                 Math.max(0, meta.getTotal_uncompressed_size()),
                 meta.getNum_values(),
                 meta.getCodec(),
+                trust.of(leaf, meta.getStatistics()),
+                trust.isOrdered(leaf)
+                        ? extent(chunk.getColumn_index_offset(), chunk.getColumn_index_length(), dataEnd)
+                        : null,
+                extent(chunk.getOffset_index_offset(), chunk.getOffset_index_length(), dataEnd),
                 null);
     }
 
-    private static ChunkInfo unreadable(String obstacle) {
-        return new ChunkInfo(0, 0, 0, 0, CompressionCodec.UNCOMPRESSED, obstacle);
+    private static ChunkInfo.@Nullable Extent extent(long start, int length, long dataEnd) {
+        return start > 0 && length > 0 && length <= dataEnd - start ? new ChunkInfo.Extent(start, length) : null;
+    }
+
+    private static ChunkInfo unsupported(String reason) {
+        return ChunkInfo.unreadable(() -> new BadDataException(reason));
+    }
+
+    private static ChunkInfo damaged(String finding) {
+        return ChunkInfo.unreadable(() -> BadDataException.damaged(finding));
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.serializers.internal.footer;
 
+import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.InputFile;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -16,18 +17,30 @@ final class ForeignFiles {
             "\u0089HDF", "an HDF5 file",
             "<", "a web page or XML, as a failed download leaves");
 
+    private static final String LFS = "version https://git-lfs";
+
     private ForeignFiles() {}
 
     /** The rest of a sentence that begins with the file's name. */
-    static String explain(InputFile file) {
+    static BadDataException explain(InputFile file) {
         byte[] bytes = new byte[(int) Math.min(file.length(), 64)];
         file.read(0, bytes, 0, bytes.length);
         String head = new String(bytes, StandardCharsets.ISO_8859_1);
+        boolean meant = !head.isEmpty() && (isParquet(head) || head.startsWith(LFS));
+        return new BadDataException(
+                describe(head), meant ? BadDataException.Kind.DAMAGED : BadDataException.Kind.FOREIGN);
+    }
+
+    private static boolean isParquet(String head) {
+        return head.startsWith("PAR1") || head.startsWith("PARE") || "PAR1".startsWith(head);
+    }
+
+    private static String describe(String head) {
         if (head.isEmpty()) {
             return "is empty, so it is not a Parquet file. Its writer may have failed, or may still be running.";
-        } else if (head.startsWith("PAR1") || head.startsWith("PARE") || "PAR1".startsWith(head)) {
+        } else if (isParquet(head)) {
             return "is truncated: it begins as Parquet does, but has no footer. Its upload or its writer did not finish.";
-        } else if (head.startsWith("version https://git-lfs")) {
+        } else if (head.startsWith(LFS)) {
             return "is a Git LFS pointer, not the data. Run 'git lfs pull' in its repository.";
         }
         for (Map.Entry<String, String> signature : SIGNATURES.entrySet()) {

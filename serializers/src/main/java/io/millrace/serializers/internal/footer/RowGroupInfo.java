@@ -2,5 +2,5 @@ package io.millrace.serializers.internal.footer;
 
 import java.util.List;
 
-/** A row group: its rows, and a chunk for each leaf of the file's schema. */
-public record RowGroupInfo(long rows, List<ChunkInfo> chunks) {}
+/** A row group: the number of its first row within the file, its rows, and a chunk for each leaf of the schema. */
+public record RowGroupInfo(long firstRow, long rows, List<ChunkInfo> chunks) {}

@@ -28,6 +28,13 @@ public record ImageDecoding(ColumnType type, boolean converts, boolean resizes) 
         }
     }
 
+    /** Whether an image can have this type. */
+    public static boolean canGive(ColumnType type) {
+        ColumnType element = Tensors.elementOf(type);
+        int rank = Tensors.shapeOf(type).size();
+        return (element == ScalarType.UINT8 || element == ScalarType.UINT16) && (rank == 2 || rank == 3);
+    }
+
     /** The samples as they are stored, which is what Petastorm's {@code CompressedImageCodec} gives. */
     public static ImageDecoding stored(ColumnType type) {
         return new ImageDecoding(type, false, false);

@@ -125,7 +125,10 @@ final class Jpeg implements EncodedImage {
     /** Refuses a marker that is reserved, or that begins or ends an image or a frame. */
     private static void checkExpected(int marker) {
         boolean framing = marker >> 4 == 0xc && marker != HUFFMAN_TABLES && marker != 0xcc;
-        if (framing || (marker > 1 && marker < 0xc0) || marker == START_OF_IMAGE || marker == JpegSegments.END_OF_IMAGE) {
+        if (framing
+                || (marker > 1 && marker < 0xc0)
+                || marker == START_OF_IMAGE
+                || marker == JpegSegments.END_OF_IMAGE) {
             throw JpegSegments.damaged("it has the marker 0x" + Integer.toHexString(marker) + " out of place");
         }
     }

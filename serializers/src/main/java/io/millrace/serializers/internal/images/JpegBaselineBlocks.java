@@ -9,7 +9,8 @@ final class JpegBaselineBlocks implements JpegScan.Blocks {
     private final JpegTransform transform;
     private int dc;
 
-    JpegBaselineBlocks(JpegPlane plane, JpegBits bits, JpegHuffman dcTable, JpegHuffman acTable, JpegTransform transform) {
+    JpegBaselineBlocks(
+            JpegPlane plane, JpegBits bits, JpegHuffman dcTable, JpegHuffman acTable, JpegTransform transform) {
         this.plane = plane;
         this.bits = bits;
         this.dcTable = dcTable;

@@ -75,7 +75,8 @@ final class JpegHuffman {
         int end = first + (1 << (QUICK_BITS - totalBits(entry) + valueBits(entry)));
         int step = withValue ? 1 << (QUICK_BITS - totalBits(entry)) : end - first;
         for (int i = first; i < end; i += step) {
-            Arrays.fill(quick, i, i + step, withValue ? entry | value(entry, (long) i << (64 - QUICK_BITS)) << 16 : entry);
+            Arrays.fill(
+                    quick, i, i + step, withValue ? entry | value(entry, (long) i << (64 - QUICK_BITS)) << 16 : entry);
         }
     }
 

@@ -23,7 +23,13 @@ final class JpegScan {
     private final Blocks[] blocks;
 
     /** Reads the scan's header. */
-    JpegScan(JpegFrame frame, List<JpegPlane> all, JpegSegments segments, JpegTables tables, JpegBits bits, JpegTransform transform) {
+    JpegScan(
+            JpegFrame frame,
+            List<JpegPlane> all,
+            JpegSegments segments,
+            JpegTables tables,
+            JpegBits bits,
+            JpegTransform transform) {
         this.frame = frame;
         this.segments = segments;
         this.bits = bits;
@@ -47,7 +53,8 @@ final class JpegScan {
                 JpegHuffman table = tables.huffman(band.first() > 0, band.first() > 0 ? ac : band.refines() ? 0 : dc);
                 blocks[i] = new JpegProgressiveBlocks(planes[i], band, bits, table);
             } else {
-                blocks[i] = new JpegBaselineBlocks(planes[i], bits, tables.huffman(false, dc), tables.huffman(true, ac), transform);
+                blocks[i] = new JpegBaselineBlocks(
+                        planes[i], bits, tables.huffman(false, dc), tables.huffman(true, ac), transform);
             }
         }
     }

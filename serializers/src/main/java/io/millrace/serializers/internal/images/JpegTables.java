@@ -52,14 +52,13 @@ final class JpegTables {
         JpegHuffman table = huffman[slot];
         if (table == null) {
             // Frames of Motion JPEG leave out their tables, and mean those of the standard's annex K.
-            JPEGHuffmanTable standard =
-                    switch (slot) {
-                        case 0 -> JPEGHuffmanTable.StdDCLuminance;
-                        case 1 -> JPEGHuffmanTable.StdDCChrominance;
-                        case 4 -> JPEGHuffmanTable.StdACLuminance;
-                        case 5 -> JPEGHuffmanTable.StdACChrominance;
-                        default -> throw JpegSegments.damaged("it lacks a Huffman table");
-                    };
+            JPEGHuffmanTable standard = switch (slot) {
+                case 0 -> JPEGHuffmanTable.StdDCLuminance;
+                case 1 -> JPEGHuffmanTable.StdDCChrominance;
+                case 4 -> JPEGHuffmanTable.StdACLuminance;
+                case 5 -> JPEGHuffmanTable.StdACChrominance;
+                default -> throw JpegSegments.damaged("it lacks a Huffman table");
+            };
             table = new JpegHuffman(standard.getLengths(), standard.getValues());
             huffman[slot] = table;
         }

@@ -52,13 +52,12 @@ final class Png implements EncodedImage {
         if (colors == ImageHeader.Colors.PALETTE && palette.limit() < 3) {
             throw PngChunks.damaged("it lacks its palette");
         }
-        boolean transparent =
-                switch (colors) {
-                    case GRAY -> transparency.limit() == 2;
-                    case RGB -> transparency.limit() == 6;
-                    case PALETTE -> transparency.limit() > 0;
-                    default -> false;
-                };
+        boolean transparent = switch (colors) {
+            case GRAY -> transparency.limit() == 2;
+            case RGB -> transparency.limit() == 6;
+            case PALETTE -> transparency.limit() > 0;
+            default -> false;
+        };
         header = new ImageHeader("PNG", height, width, colors, depth, transparent);
     }
 
@@ -120,15 +119,14 @@ final class Png implements EncodedImage {
     }
 
     private static ImageHeader.Colors colors(int type, int depth) {
-        ImageHeader.Colors colors =
-                switch (type) {
-                    case 0 -> ImageHeader.Colors.GRAY;
-                    case 2 -> ImageHeader.Colors.RGB;
-                    case 3 -> ImageHeader.Colors.PALETTE;
-                    case 4 -> ImageHeader.Colors.GRAY_ALPHA;
-                    case 6 -> ImageHeader.Colors.RGBA;
-                    default -> throw PngChunks.damaged("it has the unknown color type " + type);
-                };
+        ImageHeader.Colors colors = switch (type) {
+            case 0 -> ImageHeader.Colors.GRAY;
+            case 2 -> ImageHeader.Colors.RGB;
+            case 3 -> ImageHeader.Colors.PALETTE;
+            case 4 -> ImageHeader.Colors.GRAY_ALPHA;
+            case 6 -> ImageHeader.Colors.RGBA;
+            default -> throw PngChunks.damaged("it has the unknown color type " + type);
+        };
         int least = type == 0 || type == 3 ? 1 : 8;
         if (Integer.bitCount(depth) != 1 || depth < least || depth > (type == 3 ? 8 : 16)) {
             throw PngChunks.damaged("it has " + depth + " bits a sample with the color type " + type);

@@ -21,21 +21,27 @@ public final class ChunkInput {
     private final long end;
     private byte[] window = Bytes.EMPTY;
     private boolean ownsWindow;
+    private int windowStart;
     private int position;
     private int limit;
     /** The file position that follows the window. */
     private long next;
+
+    /** The file position from which nothing is read ahead. */
+    private long horizon;
 
     ChunkInput(InputFile file, ChunkInfo chunk, ReaderMemory memory) {
         this.file = file;
         this.memory = memory;
         next = chunk.start();
         end = chunk.start() + chunk.length();
+        horizon = end;
     }
 
     /** Hands over the whole chunk, which was read along with its neighbours. */
     void preload(byte[] bytes, int from) {
         window = bytes;
+        windowStart = from;
         position = from;
         limit = from + (int) (end - next);
         next = end;
@@ -44,6 +50,30 @@ public final class ChunkInput {
     /** The bytes at hand. Reading from the cursor consumes nothing. */
     ByteCursor peek() {
         return new ByteCursor(window, position, limit);
+    }
+
+    /** The file position of the next byte. */
+    long filePosition() {
+        return next - (limit - position);
+    }
+
+    /** Goes on from another position of the file, which may lie behind. */
+    void seek(long target) {
+        long index = limit - (next - target);
+        if (index >= (ownsWindow ? position : windowStart) && index <= limit) {
+            position = (int) index;
+        } else {
+            windowStart = limit;
+            position = limit;
+            next = target;
+        }
+    }
+
+    /** Sets the horizon, and returns the old one. */
+    long readAheadUpTo(long newHorizon) {
+        long old = horizon;
+        horizon = newHorizon;
+        return old;
     }
 
     /** The most bytes that can still be read. */
@@ -68,7 +98,7 @@ public final class ChunkInput {
 
     /** Fetches the next header while the stream stands before it. Later, another column will have moved the stream. */
     void readAhead() {
-        if (limit - position <= NEXT_TAG && next < end) {
+        if (limit - position <= NEXT_TAG && next < horizon) {
             fill(limit - position + 1, HEADER_WINDOW);
         }
     }
@@ -94,9 +124,7 @@ public final class ChunkInput {
     }
 
     void skip(int count) {
-        int known = Math.min(count, limit - position);
-        position += known;
-        next += count - known;
+        seek(filePosition() + count);
     }
 
     private void fill(int count, int readAhead) {
@@ -104,7 +132,7 @@ public final class ChunkInput {
         if (count <= known) {
             return;
         }
-        int size = (int) Math.max(count, Math.min(readAhead, known + end - next));
+        int size = (int) Math.max(count, Math.min(readAhead, known + horizon - next));
         byte[] target =
                 ownsWindow && window.length >= size + ReaderMemory.SLACK ? window : memory.borrow(size, "a page");
         System.arraycopy(window, position, target, 0, known);

@@ -18,11 +18,13 @@ public final class ChunkInputs {
     private final List<ChunkInput> inputs = new ArrayList<>();
     private final List<byte[]> shared = new ArrayList<>();
 
-    public ChunkInputs(InputFile file, List<ChunkInfo> chunks, ReaderMemory memory) {
+    /** If the reading is {@code sparse}, only a tiny chunk or one without an index is read whole. */
+    public ChunkInputs(InputFile file, List<ChunkInfo> chunks, boolean sparse, ReaderMemory memory) {
         this.memory = memory;
         chunks.forEach(chunk -> inputs.add(new ChunkInput(file, chunk, memory)));
         List<Integer> small = IntStream.range(0, chunks.size())
-                .filter(i -> chunks.get(i).length() <= SMALL_CHUNK)
+                .filter(i -> chunks.get(i).length()
+                        <= (sparse && chunks.get(i).offsetIndex() != null ? WIDEST_GAP : SMALL_CHUNK))
                 .boxed()
                 .sorted(Comparator.comparingLong(i -> chunks.get(i).start()))
                 .toList();

@@ -2,6 +2,7 @@ package io.millrace.serializers.internal.pages;
 
 import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.ByteCursor;
+import io.millrace.serializers.internal.io.Thrift;
 import java.util.zip.CRC32;
 
 /**
@@ -13,11 +14,6 @@ public final class PageHeader {
     static final int DATA_V1 = 0;
     static final int DICTIONARY = 2;
     static final int DATA_V2 = 3;
-
-    private static final int TRUE = 1;
-    private static final int FALSE = 2;
-    private static final int I32 = 5;
-    private static final int STRUCT = 12;
 
     int type = -1;
     int size = -1;
@@ -40,7 +36,7 @@ public final class PageHeader {
     /** Parses a header, or throws {@link BadDataException} if the cursor does not hold all of one. */
     static PageHeader parse(ByteCursor input) {
         PageHeader header = new PageHeader();
-        header.readStruct(input, 0, 0);
+        header.readStruct(input, 0);
         return header;
     }
 
@@ -72,24 +68,20 @@ public final class PageHeader {
     }
 
     /** Reads the struct that is field {@code owner} of the header, or the header itself for 0. */
-    private void readStruct(ByteCursor input, int owner, int depth) {
-        long field = 0;
-        for (int head = input.readByte(); head != 0; head = input.readByte()) {
-            field = (head >>> 4) == 0 ? input.readZigZag() : field + (head >>> 4);
-            int kind = head & 0xF;
-            if (kind == I32) {
-                set(owner, (int) field, (int) input.readZigZag());
-            } else if (kind == STRUCT && owner == 0 && (field == 5 || field == 7 || field == 8)) {
-                details = (int) field;
-                readStruct(input, details, depth + 1);
-            } else if (kind == TRUE || kind == FALSE) {
-                if (owner == 8 && field == 7) {
-                    compressed = kind == TRUE;
-                }
+    private void readStruct(ByteCursor input, int owner) {
+        Thrift.struct(input, (field, kind) -> {
+            if (kind == Thrift.I32) {
+                set(owner, field, (int) input.readZigZag());
+            } else if (kind == Thrift.STRUCT && owner == 0 && (field == 5 || field == 7 || field == 8)) {
+                details = field;
+                readStruct(input, field);
+            } else if (owner == 8 && field == 7 && (kind == Thrift.TRUE || kind == Thrift.FALSE)) {
+                compressed = kind == Thrift.TRUE;
             } else {
-                skip(input, kind, depth + 1);
+                return false;
             }
-        }
+            return true;
+        });
     }
 
     private void set(int owner, int field, int value) {
@@ -108,26 +100,6 @@ public final class PageHeader {
             case 85 -> definitionBytes = value;
             case 86 -> repetitionBytes = value;
             default -> {}
-        }
-    }
-
-    private void skip(ByteCursor input, int kind, int depth) {
-        if (depth > 16) {
-            throw BadDataException.damaged("a page header is nested too deeply");
-        }
-        switch (kind) {
-            case TRUE, FALSE, 3 -> input.take(1);
-            case 4, I32, 6 -> input.readVarint();
-            case 7 -> input.take(8);
-            case 8 -> input.take(input.readVarint());
-            case 9, 10 -> {
-                int head = input.readByte();
-                for (long left = (head >>> 4) == 15 ? input.readVarint() : head >>> 4; left > 0; left--) {
-                    skip(input, head & 0xF, depth + 1);
-                }
-            }
-            case STRUCT -> readStruct(input, -1, depth);
-            default -> throw BadDataException.damaged("a page header holds a field of the unknown kind " + kind);
         }
     }
 }

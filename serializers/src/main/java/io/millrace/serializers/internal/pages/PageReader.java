@@ -1,10 +1,13 @@
 package io.millrace.serializers.internal.pages;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.serializers.internal.compression.Decompressor;
 import io.millrace.serializers.internal.encodings.HybridDecoder;
 import io.millrace.serializers.internal.encodings.LegacyLevels;
 import io.millrace.serializers.internal.encodings.ValueDictionary;
 import io.millrace.serializers.internal.footer.ChunkInfo;
+import io.millrace.serializers.internal.footer.PageLocations;
 import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.ByteCursor;
 import io.millrace.serializers.internal.io.ReaderMemory;
@@ -25,7 +28,12 @@ public final class PageReader {
     private final ChunkInput input;
     private final ReaderMemory memory;
     private final Decompressor decompressor;
+    private final long chunkStart;
+    /** After a jump, no more than a bound. */
     private long entriesLeft;
+
+    private @Nullable PageLocations locations;
+    private boolean jumped;
     private @Nullable PageHeader upcoming;
     private byte[] page = Bytes.EMPTY;
 
@@ -38,11 +46,56 @@ public final class PageReader {
         this.memory = memory;
         this.decompressor = decompressor;
         codec = chunk.codec();
+        chunkStart = chunk.start();
         entriesLeft = chunk.entries();
     }
 
     public boolean hasNext() {
+        if (jumped && upcoming == null) {
+            PageLocations known = requireNonNull(locations);
+            return input.filePosition() < known.positions()[known.pages()];
+        }
         return entriesLeft > 0;
+    }
+
+    public void locate(@Nullable PageLocations known) {
+        locations = known;
+    }
+
+    /** Where the pages lie, if that is known. Each then begins with a new row. */
+    public @Nullable PageLocations locations() {
+        return locations;
+    }
+
+    /** Reads nothing ahead of the page that holds the row before this one. */
+    public void readAheadUpTo(long row) {
+        if (locations != null) {
+            input.readAheadUpTo(locations.positions()[locations.pageOf(row - 1) + 1]);
+        }
+    }
+
+    /** Makes a later page the next, and reads nothing of those between. */
+    public void jumpTo(int target) {
+        PageLocations known = requireNonNull(locations);
+        jumped = true;
+        upcoming = null;
+        input.seek(known.positions()[target]);
+        if (leaf.maxRepetition() == 0 && peekEntries() != known.rowsOf(target)) {
+            throw BadDataException.damaged("its page index disagrees with its pages");
+        }
+    }
+
+    /** A chunk that outgrew its dictionary goes on in plain pages, so after a jump it is read only once it is needed. */
+    private void fetchDictionary() {
+        long back = input.filePosition();
+        long horizon = input.readAheadUpTo(requireNonNull(locations).positions()[0]);
+        input.seek(chunkStart);
+        PageHeader header = readHeader();
+        if (header.type == PageHeader.DICTIONARY) {
+            readDictionary(header);
+        }
+        input.seek(back);
+        input.readAheadUpTo(horizon);
     }
 
     public @Nullable ValueDictionary dictionary() {
@@ -65,6 +118,12 @@ public final class PageReader {
         memory.giveBack(page);
         page = Bytes.EMPTY;
         page = body(header);
+        Encoding values = encoding(header.encoding);
+        if (jumped
+                && dictionary == null
+                && (values == Encoding.RLE_DICTIONARY || values == Encoding.PLAIN_DICTIONARY)) {
+            fetchDictionary();
+        }
         ByteCursor cursor = new ByteCursor(page, 0, header.size);
         boolean v2 = header.type == PageHeader.DATA_V2;
         ByteCursor repetition = v2
@@ -73,7 +132,7 @@ public final class PageReader {
         ByteCursor definition = v2
                 ? cursor.split(header.definitionBytes)
                 : levels(cursor, leaf.definedAt(), header.definitionEncoding, header.entries);
-        return new DataPage(header.entries, encoding(header.encoding), repetition, definition, cursor);
+        return new DataPage(header.entries, values, repetition, definition, cursor);
     }
 
     public void release() {
@@ -100,7 +159,8 @@ public final class PageReader {
         Encoding encoding = Encoding.findByValue(number);
         if (encoding == null) {
             throw new BadDataException(
-                    "a page has the unknown encoding " + number + ". The file is damaged, or newer than this reader.");
+                    "a page has the unknown encoding " + number + ". The file is damaged, or newer than this reader.",
+                    BadDataException.Kind.DAMAGED);
         }
         return encoding;
     }

@@ -6,8 +6,12 @@ import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.ByteCursor;
 import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.serializers.internal.io.Thrift;
 import io.millrace.tensors.internal.layout.Bytes;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,14 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class FooterValues {
     private static final int MAGIC = 0x31524150;
     private static final int TRAILER = 8;
+    private static final int SCHEMA = 2;
     private static final int KEY_VALUE_METADATA = 5;
-    private static final int DEEPEST = 16;
-
-    private static final int TRUE = 1;
-    private static final int FALSE = 2;
-    private static final int BINARY = 8;
-    private static final int LIST = 9;
-    private static final int STRUCT = 12;
 
     private FooterValues() {}
 
@@ -53,84 +51,36 @@ final class FooterValues {
     }
 
     private static byte @Nullable [] find(ByteCursor input, byte[] key) {
-        long field = 0;
-        byte[] found = null;
-        boolean hasSchema = false;
-        for (int head = input.readByte(); head != 0; head = input.readByte()) {
-            field = nextField(input, head, field);
-            hasSchema |= field == 2 && (head & 0xF) == LIST;
-            if (field == KEY_VALUE_METADATA && (head & 0xF) == LIST) {
-                for (long left = listSize(input, input.readByte()); left > 0; left--) {
-                    byte[] value = valueOfPair(input, key);
-                    found = value == null ? found : value;
-                }
-            } else {
-                skipField(input, head, 0);
+        List<byte[]> found = new ArrayList<>();
+        BitSet lists = new BitSet();
+        Thrift.struct(input, (field, kind) -> {
+            if (kind != Thrift.LIST || (field != SCHEMA && field != KEY_VALUE_METADATA)) {
+                return false;
             }
-        }
-        if (!hasSchema) {
+            lists.set(field);
+            for (int left = field == SCHEMA ? 0 : Thrift.list(input); left > 0; left--) {
+                byte[][] pair = readPair(input);
+                if (Arrays.equals(pair[0], key)) {
+                    found.add(pair[1]);
+                }
+            }
+            return field != SCHEMA;
+        });
+        if (!lists.get(SCHEMA)) {
             throw BadDataException.damaged("the schema is missing");
         }
-        return found;
+        return found.isEmpty() ? null : found.get(found.size() - 1);
     }
 
-    private static byte @Nullable [] valueOfPair(ByteCursor input, byte[] key) {
-        boolean matches = false;
-        int from = 0;
-        int to = 0;
-        long field = 0;
-        for (int head = input.readByte(); head != 0; head = input.readByte()) {
-            field = nextField(input, head, field);
-            if (field == 1 && (head & 0xF) == BINARY) {
-                int start = input.take(input.readVarint());
-                matches = Arrays.equals(input.bytes(), start, input.position(), key, 0, key.length);
-            } else if (field == 2 && (head & 0xF) == BINARY) {
-                from = input.take(input.readVarint());
-                to = input.position();
-            } else {
-                skipField(input, head, 0);
+    private static byte[][] readPair(ByteCursor input) {
+        byte[][] pair = {Bytes.EMPTY, Bytes.EMPTY};
+        Thrift.struct(input, (field, kind) -> {
+            boolean known = kind == Thrift.BINARY && (field == 1 || field == 2);
+            if (known) {
+                pair[field - 1] = Thrift.binary(input);
             }
-        }
-        return matches ? Arrays.copyOfRange(input.bytes(), from, to) : null;
-    }
-
-    private static long nextField(ByteCursor input, int head, long last) {
-        return (head >>> 4) == 0 ? input.readZigZag() : last + (head >>> 4);
-    }
-
-    private static long listSize(ByteCursor input, int head) {
-        return (head >>> 4) == 15 ? input.readVarint() : head >>> 4;
-    }
-
-    /** A boolean field has its value in its head, whereas a boolean in a list takes a byte. */
-    private static void skipField(ByteCursor input, int head, int depth) {
-        if ((head & 0xF) != TRUE && (head & 0xF) != FALSE) {
-            skip(input, head & 0xF, depth);
-        }
-    }
-
-    private static void skip(ByteCursor input, int kind, int depth) {
-        if (depth > DEEPEST) {
-            throw BadDataException.damaged("structures are nested too deeply");
-        }
-        switch (kind) {
-            case TRUE, FALSE, 3 -> input.take(1);
-            case 4, 5, 6 -> input.readVarint();
-            case 7 -> input.take(8);
-            case BINARY -> input.take(input.readVarint());
-            case LIST, 10 -> {
-                int head = input.readByte();
-                for (long left = listSize(input, head); left > 0; left--) {
-                    skip(input, head & 0xF, depth + 1);
-                }
-            }
-            case STRUCT -> {
-                for (int head = input.readByte(); head != 0; head = input.readByte()) {
-                    nextField(input, head, 0);
-                    skipField(input, head, depth + 1);
-                }
-            }
-            default -> throw BadDataException.damaged("a field is of the unknown kind " + kind);
-        }
+            return known;
+        });
+        return pair;
     }
 }

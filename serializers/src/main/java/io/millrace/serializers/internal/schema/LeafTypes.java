@@ -40,7 +40,17 @@ final class LeafTypes {
         };
     }
 
-    static ColumnType of(SchemaElement element) {
+    /** An annotation that is ignored may have ordered the values in a way of its own. INT96 has no agreed order. */
+    static boolean isSorted(SchemaElement element) {
+        boolean plain = !element.isSetLogicalType() && !element.isSetConverted_type();
+        return element.getType() != Type.INT96
+                && (plain
+                        || annotated(element) != null
+                        || (element.isSetLogicalType()
+                                && element.getLogicalType().isSetUUID()));
+    }
+
+    private static @Nullable ColumnType annotated(SchemaElement element) {
         // INTERVAL has no logical type, and parquet-java gives it the one that otherwise means "always null".
         ColumnType annotated = element.isSetLogicalType() && element.getConverted_type() != ConvertedType.INTERVAL
                 ? logical(element.getLogicalType())
@@ -48,7 +58,12 @@ final class LeafTypes {
         if (annotated == null && element.isSetConverted_type()) {
             annotated = converted(element);
         }
-        if (annotated != null && suits(annotated, element)) {
+        return annotated != null && suits(annotated, element) ? annotated : null;
+    }
+
+    static ColumnType of(SchemaElement element) {
+        ColumnType annotated = annotated(element);
+        if (annotated != null) {
             return annotated;
         }
         return switch (element.getType()) {
@@ -118,6 +133,8 @@ final class LeafTypes {
             case TIMESTAMP_MICROS -> new TimestampType(TimeResolution.MICROS, UTC);
             case INT_8 -> ScalarType.INT8;
             case INT_16 -> ScalarType.INT16;
+            case INT_32 -> ScalarType.INT32;
+            case INT_64 -> ScalarType.INT64;
             case UINT_8 -> ScalarType.UINT8;
             case UINT_16 -> ScalarType.UINT16;
             case UINT_32 -> ScalarType.UINT32;

@@ -23,6 +23,7 @@ public sealed interface Node {
      * @param physical how it is stored
      * @param storedWidth the bytes of a stored value once decoded, or {@code Layouts.VARIABLE}
      * @param type what it is read as
+     * @param sorted whether Parquet orders its values as that type does, and so its statistics can bound them
      * @param definedAt its highest definition level
      * @param elementLevels for each list around it, outermost first, the definition level from which that list has
      *     an element
@@ -33,6 +34,7 @@ public sealed interface Node {
             Type physical,
             int storedWidth,
             ColumnType type,
+            boolean sorted,
             int definedAt,
             List<Integer> elementLevels)
             implements Node {
@@ -54,8 +56,8 @@ public sealed interface Node {
         }
     }
 
-    /** A struct, with a node for each field of its type. */
-    record Group(StructType type, int definedAt, List<Node> fields) implements Node {
+    /** A struct, with a node for each field of its type, and the ids that the file gives them. */
+    record Group(StructType type, int definedAt, List<Node> fields, List<Integer> fieldIds) implements Node {
         @Override
         public List<Leaf> leaves() {
             return fields.stream().flatMap(field -> field.leaves().stream()).toList();

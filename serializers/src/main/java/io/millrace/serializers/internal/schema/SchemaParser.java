@@ -43,7 +43,8 @@ public final class SchemaParser {
         if (iterator.hasNext()) {
             throw BadDataException.damaged("its schema has elements that belong to no column");
         }
-        return new FileSchema(new SchemaParser().group(root, 0, List.of()));
+        Node.Group columns = new SchemaParser().group(root, 0, List.of());
+        return new FileSchema(columns, columns.leaves());
     }
 
     private static Raw unflatten(Iterator<SchemaElement> elements, String parent, int depth) {
@@ -83,6 +84,7 @@ public final class SchemaParser {
                     element.getType(),
                     LeafTypes.storedWidth(element),
                     LeafTypes.of(element),
+                    LeafTypes.isSorted(element),
                     level,
                     lists);
         }
@@ -126,7 +128,10 @@ public final class SchemaParser {
             nodes.add(node);
             fields.add(new TensorField(child.element().getName(), node.type()));
         }
-        return new Node.Group(new StructType(fields), level, nodes);
+        List<Integer> ids = raw.children().stream()
+                .map(child -> child.element().isSetField_id() ? child.element().getField_id() : StoredField.BY_NAME)
+                .toList();
+        return new Node.Group(new StructType(fields), level, nodes, ids);
     }
 
     private static Node list(int level, Node element) {

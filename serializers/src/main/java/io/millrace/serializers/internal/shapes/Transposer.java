@@ -50,7 +50,7 @@ final class Transposer {
                 order[to + i] = from + i * stride;
             }
         });
-        return Gather.column(new ColumnData[] {values}, Picks.rows(new int[order.length], order, 0, order.length));
+        return Gather.column(new ColumnData[] {values}, Picks.rows(new int[order.length], order));
     }
 
     /** Visits the result's innermost runs in order, counting through the outer dimensions like an odometer. */

@@ -3,36 +3,34 @@ package io.millrace.splits.internal.discovery;
 import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.internal.io.InputFile;
 import java.io.File;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.PathMatcher;
 import java.nio.file.Paths;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.core.fs.local.LocalFileSystem;
-import org.jspecify.annotations.Nullable;
 
-/** Finds a dataset's data files through Flink's file systems. */
+/** Finds the data files of some files, folders and globs. */
 public final class FileLister {
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
-    /** A table's folder also holds files that are no longer part of it, so reading it as a folder would be wrong. */
-    private static final Map<String, String> TABLE_MARKERS = Map.of("_delta_log", "a Delta", ".hoodie", "a Hudi");
+    private static final String COMMON_METADATA = "_common_metadata";
 
-    private final FileSystem fileSystem;
-    private final Map<String, ListedFile> found = new TreeMap<>();
+    private final Map<String, ListedFile> files = new TreeMap<>();
+    private final Map<String, Path> bases = new TreeMap<>();
+    private final Map<String, ListedFile> commonMetadata = new TreeMap<>();
+    private final Set<String> passedOver = new TreeSet<>();
+    private int matches;
 
-    private FileLister(FileSystem fileSystem) {
-        this.fileSystem = fileSystem;
-    }
+    private FileLister() {}
 
     /** A location that means the same on every machine of a cluster: with its scheme, and absolute. */
     public static String qualify(String location) {
@@ -47,46 +45,87 @@ public final class FileLister {
         return path.toString();
     }
 
-    /** The files of some files, folders and globs: each once, sorted by path. Every location must have one. */
-    public static List<ListedFile> list(List<String> locations) {
-        Map<String, ListedFile> files = new TreeMap<>();
+    /** Every location must have a file. */
+    public static Listing list(List<String> locations) {
+        FileLister lister = new FileLister();
         for (String location : locations) {
             Path path = new Path(location);
             try {
-                files.putAll(new FileLister(path.getFileSystem()).find(path));
+                lister.find(path);
             } catch (IOException e) {
                 throw InputFile.failure(path, e);
             } catch (IllegalArgumentException e) {
                 throw new DatasetException(InputFile.nameOf(path) + " cannot be listed: " + e.getMessage(), e);
             }
         }
-        return List.copyOf(files.values());
+        lister.files.values().forEach(file -> lister.passedOver.remove(file.name()));
+        return new Listing(
+                List.copyOf(lister.files.values()),
+                List.copyOf(lister.bases.values()),
+                List.copyOf(lister.commonMetadata.values()),
+                List.copyOf(lister.passedOver));
     }
 
-    private Map<String, ListedFile> find(Path path) throws IOException {
+    private void find(Path path) throws IOException {
+        matches = 0;
         // A real name may have a glob's characters in it, and comes first.
-        FileStatus status = statusOf(path);
-        if (status != null) {
-            add(status);
+        FileStatus status = Folders.statusOf(path);
+        if (status != null && !status.isDir()) {
+            take(status);
+            addBase(status.getPath().getParent());
+        } else if (status != null) {
+            TableMarkers.refuseAbove(status.getPath());
+            addFolder(status);
+            addBase(status.getPath());
         } else if (GLOB.matcher(path.getPath()).find()) {
-            Deque<String> segments = new ArrayDeque<>();
-            Path base = path;
-            while (GLOB.matcher(base.getPath()).find() && statusOf(base) == null) {
-                segments.addFirst(base.getName());
-                base = base.getParent();
-            }
-            FileStatus folder = statusOf(base);
-            if (folder != null) {
-                match(folder, List.copyOf(segments));
-            }
+            findGlob(path);
         } else {
             throw new DatasetException(InputFile.nameOf(path) + " does not exist.");
         }
-        if (found.isEmpty()) {
+        if (matches == 0) {
             throw new DatasetException("There are no Parquet files " + (status == null ? "that match " : "in ")
-                    + InputFile.nameOf(path) + ". Names that begin with '_' or '.' are passed over.");
+                    + InputFile.nameOf(path) + ". "
+                    + (passedOver.isEmpty()
+                            ? "Names that begin with '_' or '.' are passed over."
+                            : "By its name, " + passedOver.iterator().next()
+                                    + " is not a Parquet file, or not a finished one."));
         }
-        return found;
+    }
+
+    private void findGlob(Path glob) throws IOException {
+        Deque<String> segments = new ArrayDeque<>();
+        Path base = glob;
+        while (GLOB.matcher(base.getPath()).find() && Folders.statusOf(base) == null) {
+            segments.addFirst(base.getName());
+            base = base.getParent();
+        }
+        FileStatus folder = Folders.statusOf(base);
+        if (folder != null) {
+            TableMarkers.refuseAbove(folder.getPath());
+            match(folder, List.copyOf(segments));
+            addBase(folder.getPath());
+        }
+    }
+
+    /** A part of a dataset is still described by the metadata at its root. */
+    private void addBase(Path base) {
+        if (bases.put(base.toString(), base) != null) {
+            return;
+        }
+        for (Path folder : Folders.upToDatasetRoot(base)) {
+            FileStatus status = Folders.statusIfAllowed(Folders.child(folder, COMMON_METADATA));
+            if (status != null) {
+                noteMetadata(List.of(status));
+            }
+        }
+    }
+
+    private void noteMetadata(List<FileStatus> children) {
+        for (FileStatus child : children) {
+            if (!child.isDir() && child.getPath().getName().equals(COMMON_METADATA)) {
+                commonMetadata.put(child.getPath().toString(), listed(child));
+            }
+        }
     }
 
     private void match(FileStatus status, List<String> segments) throws IOException {
@@ -103,82 +142,50 @@ public final class FileLister {
             match(status, rest);
         }
         PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + segment);
-        FileStatus[] children = children(status);
-        int before = found.size();
+        List<FileStatus> children = Folders.children(status.getPath());
+        int before = matches;
         for (FileStatus child : children) {
             String name = child.getPath().getName();
-            if ((!isHidden(name) || isHidden(segment)) && matcher.matches(Paths.get(name))) {
+            if ((!FileNames.isHidden(name) || FileNames.isHidden(segment)) && matcher.matches(Paths.get(name))) {
                 match(child, anyDepth ? segments : rest);
             }
         }
-        if (found.size() > before) {
-            refuseTable(status, children);
+        if (matches > before) {
+            TableMarkers.refuse(status.getPath(), children);
+            noteMetadata(children);
         }
     }
 
     private void add(FileStatus status) throws IOException {
-        if (!status.isDir()) {
-            found.put(
-                    status.getPath().toString(),
-                    new ListedFile(status.getPath(), status.getLen(), status.getModificationTime()));
+        String name = status.getPath().getName();
+        if (status.isDir()) {
+            addFolder(status);
+        } else if (FileNames.isNeverData(name)) {
             return;
+        } else if (FileNames.isUnwanted(name)) {
+            passedOver.add(InputFile.nameOf(status.getPath()));
+        } else {
+            take(status);
         }
-        FileStatus[] children = children(status);
-        refuseTable(status, children);
+    }
+
+    private void addFolder(FileStatus folder) throws IOException {
+        List<FileStatus> children = Folders.children(folder.getPath());
+        TableMarkers.refuse(folder.getPath(), children);
+        noteMetadata(children);
         for (FileStatus child : children) {
-            if (!isHidden(child.getPath().getName())) {
+            if (!FileNames.isHidden(child.getPath().getName())) {
                 add(child);
             }
         }
     }
 
-    private static void refuseTable(FileStatus folder, FileStatus[] children) {
-        for (FileStatus child : children) {
-            String name = child.getPath().getName();
-            if (TABLE_MARKERS.containsKey(name)) {
-                throw new DatasetException(InputFile.nameOf(folder.getPath()) + " is " + TABLE_MARKERS.get(name)
-                        + " table. Millrace does not read its log, and its loose files may hold deleted rows.");
-            }
-        }
+    private void take(FileStatus file) {
+        matches++;
+        files.put(file.getPath().toString(), listed(file));
     }
 
-    private FileStatus[] children(FileStatus folder) throws IOException {
-        FileStatus[] children = fileSystem instanceof LocalFileSystem
-                ? localChildren(folder.getPath())
-                : fileSystem.listStatus(folder.getPath());
-        if (children == null) {
-            throw new IOException("the folder " + InputFile.nameOf(folder.getPath()) + " cannot be opened");
-        }
-        return children;
-    }
-
-    /** Flink's own listing fails on a name with a colon, and on a hidden file that is a dead link or has just gone. */
-    private FileStatus @Nullable [] localChildren(Path folder) throws IOException {
-        String[] names = new File(folder.getPath()).list();
-        if (names == null) {
-            return null;
-        }
-        List<FileStatus> children = new ArrayList<>();
-        for (String name : names) {
-            Path child = new Path("file", null, folder.getPath() + "/" + name);
-            FileStatus status = isHidden(name) ? statusOf(child) : fileSystem.getFileStatus(child);
-            if (status != null) {
-                children.add(status);
-            }
-        }
-        return children.toArray(FileStatus[]::new);
-    }
-
-    private @Nullable FileStatus statusOf(Path path) throws IOException {
-        try {
-            return fileSystem.getFileStatus(path);
-        } catch (FileNotFoundException e) {
-            return null;
-        }
-    }
-
-    /** Markers, checksums and unfinished output, by Hadoop's convention. A partition such as {@code _day=1} is data. */
-    private static boolean isHidden(String name) {
-        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    private static ListedFile listed(FileStatus file) {
+        return new ListedFile(file.getPath(), file.getLen(), file.getModificationTime());
     }
 }

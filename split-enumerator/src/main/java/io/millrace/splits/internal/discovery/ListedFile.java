@@ -28,8 +28,12 @@ public record ListedFile(
         this(path, length, modified, Map.of(), null);
     }
 
+    public InputFile open() {
+        return InputFile.open(path, length, modified, new ReadCounters());
+    }
+
     public Footer readFooter(long memoryLimit) {
-        try (InputFile file = InputFile.open(path, length, modified, new ReadCounters())) {
+        try (InputFile file = open()) {
             return FooterReader.read(file, memoryLimit);
         }
     }

@@ -1,44 +1,136 @@
 package io.millrace.splits.internal.plan;
 
 import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.internal.binding.ColumnSpec;
+import io.millrace.serializers.internal.binding.FileBinding;
+import io.millrace.serializers.internal.binding.MisfitException;
 import io.millrace.serializers.internal.footer.Footer;
-import io.millrace.serializers.internal.footer.RowGroupInfo;
-import io.millrace.serializers.internal.schema.Projection;
-import io.millrace.splits.internal.discovery.FileLister;
+import io.millrace.splits.internal.discovery.Dataset;
 import io.millrace.splits.internal.discovery.FooterScan;
+import io.millrace.splits.internal.discovery.ListedFile;
+import io.millrace.splits.internal.discovery.Notices;
+import io.millrace.splits.internal.discovery.PartitionPruning;
+import io.millrace.tensors.ColumnType;
+import io.millrace.tensors.internal.text.Spelling;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Lists a dataset and reads its footers. It blocks, so it never runs on the coordinator's thread. */
 public final class Planner {
-    private Planner() {}
+    private final DatasetRead read;
+    private final List<ColumnSpec> columns;
+    private final List<Pattern> openChoices;
+    /** The columns that no file has shown so far. */
+    private final Set<String> unseen = ConcurrentHashMap.newKeySet();
 
-    /** The files, each checked against the schema. */
-    public static List<PlannedFile> plan(ReadSpec spec, long memoryLimit) {
-        List<PlannedFile> scanned = FooterScan.map(FileLister.list(spec.locations()), memoryLimit, (file, footer) -> {
-            project(spec, file.name(), footer);
-            long[] rows =
-                    footer.rowGroups().stream().mapToLong(RowGroupInfo::rows).toArray();
-            return new PlannedFile(new DataFile(file.path().toString(), file.length(), footer.checksum()), 0, rows);
-        });
-        List<PlannedFile> files = new ArrayList<>(scanned.size());
+    private Planner(DatasetRead read) {
+        this.read = read;
+        columns = Stream.concat(read.rows().columns().stream(), read.rows().tested().stream())
+                .toList();
+        openChoices = read.openChoices().stream().map(Pattern::compile).toList();
+        columns.forEach(column -> unseen.add(column.name()));
+    }
+
+    /** The files that may hold a row to keep. A row group that cannot counts as one without rows. */
+    public static List<PlannedFile> plan(DatasetRead read, long memoryLimit, Notices notices) {
+        Planner planner = new Planner(read);
+        List<PlannedFile> files = new ArrayList<>();
         int groups = 0;
-        for (PlannedFile file : scanned) {
+        for (PlannedFile file : planner.scan(memoryLimit, notices, planner::planFile)) {
             files.add(new PlannedFile(file.file(), groups, file.groupRows()));
             groups = Math.addExact(groups, file.groupRows().length);
         }
         return files;
     }
 
-    /** Matches a file to the schema, or refuses it. */
-    public static Projection project(ReadSpec spec, String fileName, Footer footer) {
-        Projection projection = Projection.of(spec.schema(), footer.schema(), fileName);
-        for (String name : spec.allColumns() ? footer.schema().columnNames() : List.<String>of()) {
-            if (!spec.schema().contains(name)) {
-                throw new DatasetException(fileName + " has the column '" + name
-                        + "', which the dataset's first file lacks. Choose the columns to read.");
+    /** Something of each file that partitions do not rule out. Any that does not fit the schema is refused. */
+    public static <T> List<T> scan(DatasetRead read, long memoryLimit, Notices notices, Function<BoundFile, T> digest) {
+        return new Planner(read).scan(memoryLimit, notices, digest);
+    }
+
+    private <T> List<T> scan(long memoryLimit, Notices notices, Function<BoundFile, T> digest) {
+        Dataset dataset = Dataset.open(read.spec().locations(), read.tableVersion(), notices);
+        if (!dataset.storedFields().equals(read.rows().storedFields())) {
+            throw new DatasetException(dataset.name() + " keeps its columns under other names in its files."
+                    + " Choose columns in place of declaring a schema, so that its log is read as the job is built.");
+        }
+        Map<String, ColumnType> types = new HashMap<>();
+        read.rows().tested().forEach(column -> types.put(column.name(), column.type()));
+        FooterScan footers = new FooterScan(dataset, memoryLimit, read.skipsDamaged(), notices);
+        List<T> results = new PartitionPruning(dataset, footers, read.rows().filter(), types)
+                .map(files -> files, (file, footer) -> digest.apply(bind(file, footer)));
+        if (read.declared() && !results.isEmpty()) {
+            checkAllSeen(dataset, footers);
+        }
+        return results;
+    }
+
+    private BoundFile bind(ListedFile file, Footer footer) {
+        unseen.removeIf(name -> footer.schema().find(name) != null);
+        if (footer.rows() == 0) {
+            return BoundFile.of(file, footer, new FileBinding(read.spec().schema(), null, List.of(), List.of(), false));
+        }
+        boolean sampled = !read.declared() && read.tableVersion() == null;
+        String advice = sampled
+                ? " The schema comes from other files, or from before this one was written. The option merge-all-schemas takes it from all."
+                : " Leave out the column or the file.";
+        for (String name :
+                openChoices.isEmpty() ? List.<String>of() : footer.schema().columnNames()) {
+            if (!read.spec().schema().contains(name)
+                    && openChoices.stream()
+                            .anyMatch(choice -> choice.matcher(name).matches())) {
+                throw new DatasetException(
+                        file.name() + " has the column '" + name + "', which the dataset's schema lacks." + advice);
             }
         }
-        return projection;
+        try {
+            return BoundFile.of(file, footer, FileBinding.of(read.rows(), file.name(), footer, file.partition()));
+        } catch (MisfitException e) {
+            throw new DatasetException(e.getMessage() + advice, e);
+        }
+    }
+
+    /** Some files may lack a declared column, but one that all lack is a mistake. */
+    private void checkAllSeen(Dataset dataset, FooterScan footers) {
+        unseen.removeAll(dataset.partitionKeys().keySet());
+        if (dataset.table() != null) {
+            unseen.removeAll(dataset.table().schema().names());
+        }
+        for (ColumnSpec column : columns) {
+            if (unseen.contains(column.name())) {
+                throw new DatasetException(dataset.name() + " has no column '" + column.name() + "'. "
+                        + Spelling.suggest(
+                                column.name(),
+                                footers.first((file, footer) -> footer.schema().columnNames())));
+            }
+        }
+    }
+
+    private PlannedFile planFile(BoundFile bound) {
+        ListedFile file = bound.listed();
+        Footer footer = bound.footer();
+
+        Map<String, String> partition = new HashMap<>(file.partition());
+        partition
+                .keySet()
+                .removeIf(key ->
+                        columns.stream().noneMatch(column -> column.name().equals(key)));
+        return new PlannedFile(
+                new DataFile(
+                        file.path().toString(),
+                        file.length(),
+                        footer.length(),
+                        footer.checksum(),
+                        Map.copyOf(partition),
+                        file.deletions()),
+                0,
+                bound.groupRows());
     }
 }

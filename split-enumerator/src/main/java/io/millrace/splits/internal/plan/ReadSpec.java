@@ -5,23 +5,26 @@ import io.millrace.tensors.TensorSchema;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to read, in which order. The enumerator's state holds it, and is restored only for the same.
+ * What decides which rows a job gets, and in which order. The enumerator's state holds it, and is restored only for the
+ * same.
  *
  * @param locations qualified files, folders and globs
  * @param schema the columns of every batch
- * @param allColumns whether the user asked for all columns, so that a file with others must not lose them in silence
+ * @param settings whatever else decides the rows or their values, such as the filter, as text by name
  * @param epochs the passes over the data, or {@link #ENDLESS}
  * @param seed what orders each epoch's row groups; null for the files' own order
  */
 public record ReadSpec(
         List<String> locations,
         TensorSchema schema,
-        boolean allColumns,
+        Map<String, String> settings,
         int epochs,
         @Nullable Long seed) implements Serializable {
     public static final int ENDLESS = -1;
@@ -35,14 +38,19 @@ public record ReadSpec(
         if (!schema.equals(old.schema)) {
             changes.add("the columns were " + old.schema + " and are " + schema);
         }
-        if (epochs != old.epochs) {
-            changes.add("epochs was " + old.epochs + " and is " + epochs);
-        }
-        if (!Objects.equals(seed, old.seed)) {
-            changes.add("the seed of the row groups was " + Objects.toString(old.seed, "not set") + " and is "
-                    + Objects.toString(seed, "not set"));
-        }
+        Set<String> names = new TreeSet<>(settings.keySet());
+        names.addAll(old.settings.keySet());
+        names.forEach(name -> compare(changes, name, old.settings.get(name), settings.get(name)));
+        compare(changes, "epochs", old.epochs, epochs);
+        compare(changes, "the seed of the row groups", old.seed, seed);
         return changes;
+    }
+
+    private static void compare(List<String> changes, String name, @Nullable Object old, @Nullable Object present) {
+        if (!Objects.equals(old, present)) {
+            changes.add(name + " was " + Objects.toString(old, "not set") + " and is "
+                    + Objects.toString(present, "not set"));
+        }
     }
 
     private List<String> names() {

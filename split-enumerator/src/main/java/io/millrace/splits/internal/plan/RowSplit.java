@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequence its place among all splits of all epochs, from 0 and without gaps
  * @param epoch the epoch of its rows
  * @param ranges what to read
- * @param position how many rows of the ranges are already done
+ * @param position how many rows of the ranges are already done, be they delivered or filtered out
  */
 public record RowSplit(long sequence, int epoch, List<RowRange> ranges, long position) implements SourceSplit {
     @Override

@@ -4,14 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.serializers.internal.wire.Varints;
 import io.millrace.splits.internal.plan.DataFile;
+import io.millrace.splits.internal.tables.Deletions;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Map;
 
-/** Writes a series of files. Each path is stored as what it shares with the one before, and the rest. */
+/**
+ * Writes a series of files. Each path is stored as what it shares with the one before, and the rest. Partition values
+ * are stored only where they change.
+ */
 final class DataFileCodec {
+    private static final int NEW_PARTITION = 1;
+    private static final int DELETIONS = 2;
+
     private byte[] previous = new byte[0];
+    private Map<String, String> partition = Map.of();
 
     void write(DataOutput out, DataFile file) throws IOException {
         byte[] path = file.path().getBytes(UTF_8);
@@ -20,9 +29,21 @@ final class DataFileCodec {
         Varints.write(out, shared);
         Varints.write(out, (long) path.length - shared);
         out.write(path, shared, path.length - shared);
-        Varints.write(out, file.length());
-        out.writeInt(file.footerChecksum());
         previous = path;
+        Varints.write(out, file.length());
+        Varints.write(out, file.footerLength());
+        out.writeInt(file.footerChecksum());
+        boolean newPartition = !file.partition().equals(partition);
+        Deletions deletions = file.deletions();
+        out.writeByte((newPartition ? NEW_PARTITION : 0) | (deletions == null ? 0 : DELETIONS));
+        if (newPartition) {
+            partition = file.partition();
+            TextMaps.write(out, partition);
+        }
+        if (deletions != null) {
+            Varints.write(out, deletions.count());
+            Varints.writeString(out, deletions.descriptor());
+        }
     }
 
     DataFile read(DataInput in) throws IOException {
@@ -30,6 +51,15 @@ final class DataFileCodec {
         int added = Varints.readInt(in);
         previous = Arrays.copyOf(previous, shared + added);
         in.readFully(previous, shared, added);
-        return new DataFile(new String(previous, UTF_8), Varints.readLong(in), in.readInt());
+        long length = Varints.readLong(in);
+        int footerLength = Varints.readInt(in);
+        int checksum = in.readInt();
+        int parts = in.readByte();
+        if ((parts & NEW_PARTITION) != 0) {
+            partition = TextMaps.read(in);
+        }
+        Deletions deletions =
+                (parts & DELETIONS) == 0 ? null : new Deletions(Varints.readLong(in), Varints.readString(in));
+        return new DataFile(new String(previous, UTF_8), length, footerLength, checksum, partition, deletions);
     }
 }

@@ -55,7 +55,7 @@ public final class EnumeratorStateSerializer extends VersionedSerializer<Enumera
             Varints.writeString(out, location);
         }
         SchemaCodec.write(out, spec.schema());
-        out.writeBoolean(spec.allColumns());
+        TextMaps.write(out, spec.settings());
         out.writeInt(spec.epochs());
         out.writeBoolean(spec.seed() != null);
         if (spec.seed() != null) {
@@ -71,7 +71,7 @@ public final class EnumeratorStateSerializer extends VersionedSerializer<Enumera
         return new ReadSpec(
                 locations,
                 SchemaCodec.read(in),
-                in.readBoolean(),
+                TextMaps.read(in),
                 in.readInt(),
                 in.readBoolean() ? in.readLong() : null);
     }

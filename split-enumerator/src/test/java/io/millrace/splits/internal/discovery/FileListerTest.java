@@ -32,7 +32,7 @@ class FileListerTest {
     void aFileIsListedWithItsLengthAndTime() throws IOException {
         Path file = Files.write(root.resolve("a.parquet"), new byte[17]);
         Files.setLastModifiedTime(file, FileTime.fromMillis(5_000));
-        assertThat(FileLister.list(List.of(file.toString())))
+        assertThat(FileLister.list(List.of(file.toString())).files())
                 .extracting(ListedFile::name, ListedFile::length, ListedFile::modified)
                 .containsExactly(tuple(file.toString(), 17L, 5_000L));
     }
@@ -52,11 +52,11 @@ class FileListerTest {
             */c.pq    | x/c.pq
             x*        | x/c.pq x/y/c.pq
             **/c.pq   | x/c.pq x/y/c.pq
-            **/*1.*   | a1.pq a1.txt b1.pq
+            **/*1.*   | a1.dat a1.pq b1.pq
             x/**      | x/c.pq x/y/c.pq
             """)
     void aGlobFindsWhatItMatches(String glob, String expected) throws IOException {
-        create("a1.pq", "a2.pq", "b1.pq", "a1.txt", "x/c.pq", "x/y/c.pq", "_temporary/c.pq", ".a1.pq");
+        create("a1.pq", "a2.pq", "b1.pq", "a1.dat", "a1.txt", "x/c.pq", "x/y/c.pq", "_temporary/c.pq", ".a1.pq");
         assertThat(list(glob)).containsExactly(expected.split(" "));
     }
 
@@ -178,6 +178,7 @@ class FileListerTest {
         return FileLister.list(Stream.of(locations)
                         .map(name -> FileLister.qualify(root + "/" + name))
                         .toList())
+                .files()
                 .stream()
                 .map(file -> root.relativize(Path.of(file.name())).toString())
                 .toList();

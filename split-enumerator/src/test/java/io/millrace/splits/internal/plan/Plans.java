@@ -3,6 +3,7 @@ package io.millrace.splits.internal.plan;
 import io.millrace.serializers.fixtures.Ids;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -11,7 +12,7 @@ public final class Plans {
     private Plans() {}
 
     public static ReadSpec spec(int epochs, Long seed) {
-        return new ReadSpec(List.of("file:/d"), Ids.SCHEMA, true, epochs, seed);
+        return new ReadSpec(List.of("file:/d"), Ids.SCHEMA, Map.of(), epochs, seed);
     }
 
     /** One file for each array of row counts, named {@code file:/d/0} and so on. */
@@ -19,7 +20,8 @@ public final class Plans {
         List<PlannedFile> files = new ArrayList<>();
         int groups = 0;
         for (long[] rows : groupRows) {
-            files.add(new PlannedFile(new DataFile("file:/d/" + files.size(), 300, 0x01020304), groups, rows));
+            files.add(new PlannedFile(
+                    new DataFile("file:/d/" + files.size(), 300, 90, 0x01020304, Map.of(), null), groups, rows));
             groups += rows.length;
         }
         return files;

@@ -3,6 +3,7 @@ package io.millrace.splits.internal.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.serializers.fixtures.Ids;
 import io.millrace.splits.internal.enumerator.EnumeratorState;
 import io.millrace.splits.internal.plan.DataFile;
 import io.millrace.splits.internal.plan.EpochPlan;
@@ -12,32 +13,37 @@ import io.millrace.splits.internal.plan.Plans;
 import io.millrace.splits.internal.plan.ReadSpec;
 import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.splits.internal.tables.Deletions;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StateFormatTest {
-    private static final DataFile FILE = new DataFile("file:/d/0", 300, 0x01020304);
+    private static final DataFile FILE =
+            new DataFile("file:/d/0", 300, 90, 0x01020304, Map.of("k", "v"), new Deletions(4, "dv"));
     private static final RowSplit SPLIT =
             new RowSplit(200, 2, List.of(new RowRange(FILE, 1, 10, 30), new RowRange(FILE, 0, 0, 5)), 7);
     private static final EnumeratorState STATE = new EnumeratorState(
-            Plans.spec(3, 9L),
+            new ReadSpec(List.of("file:/d"), Ids.SCHEMA, Map.of("b", "2", "a", "1"), 3, 9L),
             new PlanProgress(Plans.files(new long[] {5, 130}, new long[] {7}), 3, 2, 1, 201),
             List.of(SPLIT));
 
     private static final String SPLIT_FORMAT_1 = "c801 02 07 02" // sequence, epoch, position, ranges
-            + "00 09 66696c653a2f642f30 ac02 01020304 01 0a 14" // path, length, checksum, row group, from, rows
-            + "09 00 ac02 01020304 00 00 05";
+            + "00 09 66696c653a2f642f30 ac02 5a 01020304" // path, length, footer's length and checksum
+            + "03 01 016b 0176 04 026476" // which parts follow, partition, deletions
+            + "01 0a 14" // row group, from, rows
+            + "09 00 ac02 5a 01020304 02 04 026476 00 00 05";
     private static final String STATE_FORMAT_1 = "01 07 66696c653a2f64" // locations
             + "01 02 6964 05" // schema
-            + "01 00000003 01 0000000000000009" // all columns, epochs, seed
+            + "02 0161 0131 0162 0132 00000003 01 0000000000000009" // settings, epochs, seed
             + "01 02" // planned, files
-            + "00 09 66696c653a2f642f30 ac02 01020304 00 02 05 8201" // file, first group, row counts
-            + "08 01 31 ac02 01020304 02 01 07"
+            + "00 09 66696c653a2f642f30 ac02 5a 01020304 00 00 02 05 8201" // file, first group, row counts
+            + "08 01 31 ac02 5a 01020304 00 02 01 07"
             + "03 02 01 c901" // groups, epoch, cursor, sequence
             + "01" + SPLIT_FORMAT_1;
 
@@ -63,7 +69,11 @@ class StateFormatTest {
     @Test
     void hugeNumbersAndPathsThatPartInsideACharacterComeBack() throws IOException {
         List<RowRange> ranges = Stream.of("file:/é", "file:/è", "file:/", "file:/" + "長".repeat(30_000))
-                .map(path -> new RowRange(new DataFile(path, 1L << 50, -1), Integer.MAX_VALUE, 1L << 40, 1L << 41))
+                .map(path -> new RowRange(
+                        new DataFile(path, 1L << 50, 1, -1, Map.of(path, path), null),
+                        Integer.MAX_VALUE,
+                        1L << 40,
+                        1L << 41))
                 .toList();
         RowSplit split = new RowSplit(Long.MAX_VALUE, Integer.MAX_VALUE, ranges, 1L << 39);
         assertThat(splits.deserialize(1, splits.serialize(split))).isEqualTo(split);
@@ -98,14 +108,20 @@ class StateFormatTest {
     void aFileCostsAFewBytesHoweverLongItsFolderAndHoweverManyTheEpochs() throws IOException {
         List<PlannedFile> files = IntStream.range(0, 10_000)
                 .mapToObj(i -> new PlannedFile(
-                        new DataFile("s3://bucket/" + "folder/".repeat(20) + (10_000 + i) + ".parquet", 1 << 27, i),
+                        new DataFile(
+                                "s3://bucket/" + "folder/".repeat(20) + (10_000 + i) + ".parquet",
+                                1 << 27,
+                                5000,
+                                i,
+                                Map.of("day", "2026-01-01"),
+                                null),
                         2 * i,
                         new long[] {100_000, 100_000}))
                 .toList();
         ReadSpec spec = Plans.spec(1000, 0L);
         EnumeratorState state =
                 new EnumeratorState(spec, new EpochPlan(spec, PlanProgress.start(files)).progress(), List.of());
-        assertThat(states.serialize(state).length).isLessThan(32 * 10_000);
+        assertThat(states.serialize(state).length).isLessThan(36 * 10_000);
     }
 
     private static byte[] bytes(String hex) {

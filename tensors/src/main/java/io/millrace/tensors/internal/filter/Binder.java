@@ -47,7 +47,8 @@ final class Binder {
                 terms.add(bind(term, value, orUnknown, depth + 1));
             }
             return terms.size() == 1
- ? terms.get(0) : new Node.Junction(junction.all() == value, terms, scratch.rows(depth), scratch);
+                    ? terms.get(0)
+                    : new Node.Junction(junction.all() == value, terms, scratch.rows(depth), scratch);
         }
         List<String> columns = expression.columns();
         if (partly && !columns.stream().allMatch(schema::contains)) {

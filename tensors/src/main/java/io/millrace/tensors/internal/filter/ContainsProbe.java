@@ -114,10 +114,14 @@ final class ContainsProbe implements Probe.Single {
     }
 
     private static ColumnData child(ColumnData data) {
-        return data instanceof FixedListData fixed ? fixed.child() : Layouts.lists(data).child();
+        return data instanceof FixedListData fixed
+                ? fixed.child()
+                : Layouts.lists(data).child();
     }
 
     private static int start(ColumnData data, int row) {
-        return data instanceof FixedListData fixed ? row * fixed.size() : Layouts.lists(data).start(row);
+        return data instanceof FixedListData fixed
+                ? row * fixed.size()
+                : Layouts.lists(data).start(row);
     }
 }

@@ -48,9 +48,8 @@ final class LongSets {
             for (int i = 0; i < count; i++) {
                 long key = read[i];
                 int at = index.find(key);
-                truths[i] = Truth.of(at >= 0
-                        ? sorted[at] == key
-                        : at == HashIndex.CROWDED && Arrays.binarySearch(sorted, key) >= 0);
+                truths[i] = Truth.of(
+                        at >= 0 ? sorted[at] == key : at == HashIndex.CROWDED && Arrays.binarySearch(sorted, key) >= 0);
             }
         }
 

@@ -62,7 +62,10 @@ final class PairOrder {
             } else if (isExact(left, x) && isExact(right, y)) {
                 return 0;
             }
-        } else if (leftFactor != 0 && rightFactor != 0 && fitsLong(left, a, firstRow) && fitsLong(right, b, secondRow)) {
+        } else if (leftFactor != 0
+                && rightFactor != 0
+                && fitsLong(left, a, firstRow)
+                && fitsLong(right, b, secondRow)) {
             long x = Scalars.bits(left, a, firstRow);
             long y = Scalars.bits(right, b, secondRow);
             int high = Long.compare(Math.multiplyHigh(x, leftFactor), Math.multiplyHigh(y, rightFactor));

@@ -50,7 +50,8 @@ final class PythonText {
         } else if (type instanceof FixedBinaryType) {
             binary(fixed.values(), fixed.position(row), fixed.position(row + 1), out);
         } else if (Family.isFloat(type)) {
-            out.update(floating(Scalars.asDouble(type, data, row), fixed.width()).getBytes(US_ASCII));
+            out.update(
+                    floating(Scalars.asDouble(type, data, row), fixed.width()).getBytes(US_ASCII));
         } else {
             // Java writes a date up to the year 9999 as Python does, and both write decimals by the same standard.
             out.update(String.valueOf(JavaValues.get(type, data, row)).getBytes(US_ASCII));

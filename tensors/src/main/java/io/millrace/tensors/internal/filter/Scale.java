@@ -37,7 +37,8 @@ record Scale(ColumnType type, BigInteger min, BigInteger max) {
         } else if (type == ScalarType.BOOL) {
             return new Scale(type, BigInteger.ZERO, BigInteger.ONE);
         } else if (LongKeys.isUnsigned(type)) {
-            return new Scale(type, BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
+            return new Scale(
+                    type, BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
         }
         BigInteger half = BigInteger.ONE.shiftLeft(bits - 1);
         return new Scale(type, half.negate(), half.subtract(BigInteger.ONE));

@@ -60,12 +60,14 @@ record ValueSets(String column, ColumnType declared, ColumnType type, Scratch sc
     ValueSet anyOf(List<Object> literals) {
         Stream<Object> values = literals.stream().map(this::fit);
         if (Family.of(type) == Family.BYTES) {
-            return new ByteSets.Points(new ByteKeys(type), values.map(byte[].class::cast).toList());
+            return new ByteSets.Points(
+                    new ByteKeys(type), values.map(byte[].class::cast).toList());
         } else if (Family.of(type) == Family.NONE) {
             throw mismatch(literals.get(0));
         }
         Scale scale = Scale.of(type);
-        Stream<BigInteger> steps = values.map(scale::locate).filter(scale::holds).map(Scale.Position::floor);
+        Stream<BigInteger> steps =
+                values.map(scale::locate).filter(scale::holds).map(Scale.Position::floor);
         if (type instanceof DecimalType) {
             ByteKeys keys = new ByteKeys(type);
             return new ByteSets.Points(keys, steps.map(keys::ofUnscaled).toList());

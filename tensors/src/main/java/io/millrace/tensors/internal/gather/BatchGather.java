@@ -68,7 +68,7 @@ public final class BatchGather {
                 sources[i] = batchOf[row];
                 rows[i] = row - firstRows[sources[i]];
             }
-            picks.add(Picks.rows(sources, rows, 0, rows.length));
+            picks.add(Picks.rows(sources, rows));
         }
         return picks;
     }

@@ -22,10 +22,10 @@ final class FixedGather {
             return target;
         }
         switch (width) {
-            case 8 -> longs(values, bases, picks.sources(), picks.starts(), picks.from(), picks.rows(), target);
-            case 4 -> ints(values, bases, picks.sources(), picks.starts(), picks.from(), picks.rows(), target);
-            case 2 -> shorts(values, bases, picks.sources(), picks.starts(), picks.from(), picks.rows(), target);
-            case 1 -> bytes(values, bases, picks.sources(), picks.starts(), picks.from(), picks.rows(), target);
+            case 8 -> longs(values, bases, picks.sources(), picks.starts(), picks.rows(), target);
+            case 4 -> ints(values, bases, picks.sources(), picks.starts(), picks.rows(), target);
+            case 2 -> shorts(values, bases, picks.sources(), picks.starts(), picks.rows(), target);
+            case 1 -> bytes(values, bases, picks.sources(), picks.starts(), picks.rows(), target);
             default -> ranges(values, bases, width, picks, target);
         }
         return target;
@@ -35,42 +35,38 @@ final class FixedGather {
         int[] which = picks.sources();
         int[] starts = picks.starts();
         int at = 0;
-        for (int i = picks.from(); i < picks.to(); i++) {
+        for (int i = 0; i < picks.entries(); i++) {
             int length = picks.length(i) * width;
             Bytes.append(values[which[i]], bases[which[i]] + starts[i] * width, target, at, length);
             at += length;
         }
     }
 
-    private static void longs(
-            byte[][] values, int[] bases, int[] which, int[] rows, int from, int count, byte[] target) {
+    private static void longs(byte[][] values, int[] bases, int[] which, int[] rows, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            int source = which[from + i];
-            Bytes.putLong(target, i * 8, Bytes.getLong(values[source], bases[source] + rows[from + i] * 8));
+            int source = which[i];
+            Bytes.putLong(target, i * 8, Bytes.getLong(values[source], bases[source] + rows[i] * 8));
         }
     }
 
-    private static void ints(
-            byte[][] values, int[] bases, int[] which, int[] rows, int from, int count, byte[] target) {
+    private static void ints(byte[][] values, int[] bases, int[] which, int[] rows, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            int source = which[from + i];
-            Bytes.putInt(target, i * 4, Bytes.getInt(values[source], bases[source] + rows[from + i] * 4));
+            int source = which[i];
+            Bytes.putInt(target, i * 4, Bytes.getInt(values[source], bases[source] + rows[i] * 4));
         }
     }
 
-    private static void shorts(
-            byte[][] values, int[] bases, int[] which, int[] rows, int from, int count, byte[] target) {
+    private static void shorts(byte[][] values, int[] bases, int[] which, int[] rows, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            int source = which[from + i];
-            Bytes.putShort(target, i * 2, Bytes.getShort(values[source], bases[source] + rows[from + i] * 2));
+            int source = which[i];
+            Bytes.putShort(target, i * 2, Bytes.getShort(values[source], bases[source] + rows[i] * 2));
         }
     }
 
-    private static void bytes(
-            byte[][] values, int[] bases, int[] which, int[] rows, int from, int count, byte[] target) {
+    private static void bytes(byte[][] values, int[] bases, int[] which, int[] rows, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            int source = which[from + i];
-            target[i] = values[source][bases[source] + rows[from + i]];
+            int source = which[i];
+            target[i] = values[source][bases[source] + rows[i]];
         }
     }
 }

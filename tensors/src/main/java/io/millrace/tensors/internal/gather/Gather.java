@@ -44,6 +44,11 @@ public final class Gather {
         return new StructData(List.of(fields), validity, 0, picks.rows());
     }
 
+    /** Copies some rows of one column. */
+    public static ColumnData rows(ColumnData source, int[] rows) {
+        return column(new ColumnData[] {source}, Picks.rows(new int[rows.length], rows));
+    }
+
     private static BytesData bytes(ColumnData[] sources, Picks picks, byte @Nullable [] validity) {
         byte[][] values = new byte[sources.length][];
         int[][] offsets = new int[sources.length][];
@@ -78,7 +83,7 @@ public final class Gather {
     private static int[] newOffsets(ColumnData[] sources, int[][] offsets, Picks picks) {
         if (picks.lengths() != null) {
             long total = 0;
-            for (int i = picks.from(); i < picks.to(); i++) {
+            for (int i = 0; i < picks.entries(); i++) {
                 int source = picks.sources()[i];
                 int row = sources[source].offset() + picks.starts()[i];
                 total += offsets[source][row + picks.length(i)] - offsets[source][row];
@@ -91,16 +96,15 @@ public final class Gather {
     /** Fills in the picked rows' new offsets, and returns the ranges that those rows cover one level down. */
     private static Picks spans(ColumnData[] sources, int[][] offsets, Picks picks, int[] gathered) {
         int[] bases = bases(sources);
-        int[] which = picks.ownSources();
+        int[] which = picks.sources();
         int[] rows = picks.starts();
-        int from = picks.from();
-        int[] starts = new int[picks.to() - from];
+        int[] starts = new int[picks.entries()];
         int[] lengths = new int[starts.length];
         long total = 0;
         if (picks.lengths() == null) {
             for (int i = 0; i < starts.length; i++) {
                 int[] source = offsets[which[i]];
-                int row = bases[which[i]] + rows[from + i];
+                int row = bases[which[i]] + rows[i];
                 starts[i] = source[row];
                 lengths[i] = source[row + 1] - source[row];
                 total += lengths[i];
@@ -110,8 +114,8 @@ public final class Gather {
             int at = 0;
             for (int i = 0; i < starts.length; i++) {
                 int[] source = offsets[which[i]];
-                int row = bases[which[i]] + rows[from + i];
-                int count = picks.length(from + i);
+                int row = bases[which[i]] + rows[i];
+                int count = picks.length(i);
                 starts[i] = source[row];
                 lengths[i] = source[row + count] - source[row];
                 int shift = (int) total - source[row];
@@ -122,18 +126,18 @@ public final class Gather {
                 total += lengths[i];
             }
         }
-        return new Picks(which, starts, lengths, 0, starts.length, Bytes.arrayLength(total));
+        return new Picks(which, starts, lengths, Bytes.arrayLength(total));
     }
 
     private static FixedListData fixedLists(ColumnData[] sources, int size, Picks picks, byte @Nullable [] validity) {
-        int[] starts = new int[picks.to() - picks.from()];
+        int[] starts = new int[picks.entries()];
         int[] lengths = new int[starts.length];
         for (int i = 0; i < starts.length; i++) {
-            starts[i] = picks.starts()[picks.from() + i] * size;
-            lengths[i] = picks.length(picks.from() + i) * size;
+            starts[i] = picks.starts()[i] * size;
+            lengths[i] = picks.length(i) * size;
         }
         ColumnData[] children = children(sources, source -> ((FixedListData) source).child());
-        ColumnData child = column(children, Picks.ranges(picks.ownSources(), starts, lengths));
+        ColumnData child = column(children, Picks.ranges(picks.sources(), starts, lengths));
         return new FixedListData(size, child, validity, 0, picks.rows());
     }
 
@@ -152,7 +156,7 @@ public final class Gather {
         int[] starts = picks.starts();
         byte[] target = new byte[Bits.bytesFor(picks.rows())];
         int at = 0;
-        for (int i = picks.from(); i < picks.to(); i++) {
+        for (int i = 0; i < picks.entries(); i++) {
             byte[] bits = bitmaps[which[i]];
             int start = bases[which[i]] + starts[i];
             int count = picks.length(i);

@@ -74,6 +74,18 @@ public final class Layouts {
         return size;
     }
 
+    /** What a row takes even if it is null, which its stored size does not show. */
+    public static long leastBytes(ColumnType type) {
+        if (type instanceof TensorType tensor && tensor.isFixed()) {
+            return fixedSize(tensor) * leastBytes(tensor.element());
+        } else if (type instanceof StructType struct) {
+            return struct.fields().stream()
+                    .mapToLong(field -> leastBytes(field.type()))
+                    .sum();
+        }
+        return width(type) == VARIABLE ? 4 : width(type);
+    }
+
     /** The shape of one row of a tensor column. */
     public static int[] shape(TensorType tensor, ColumnData data, int row) {
         int[] shape = new int[tensor.shape().size()];

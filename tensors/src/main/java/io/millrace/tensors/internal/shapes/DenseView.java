@@ -113,6 +113,6 @@ public record DenseView(ColumnType element, FixedData values, int[] shape) {
             entries[i] = Math.max(entries[i], 0);
         }
         ColumnData[] both = {values, new FixedData(filler.length, filler, null, 0, 1)};
-        return (FixedData) Gather.column(both, Picks.rows(sources, entries, 0, entries.length));
+        return (FixedData) Gather.column(both, Picks.rows(sources, entries));
     }
 }

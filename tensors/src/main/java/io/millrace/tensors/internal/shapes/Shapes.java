@@ -3,10 +3,12 @@ package io.millrace.tensors.internal.shapes;
 import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.ListType;
 import io.millrace.tensors.TensorType;
+import io.millrace.tensors.internal.layout.Layouts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Shapes as users write them, and the types that they give. */
 public final class Shapes {
@@ -34,12 +36,42 @@ public final class Shapes {
                 .collect(Collectors.joining("x"));
     }
 
+    /** Whether some tensor has both shapes. */
+    public static boolean agree(List<Integer> a, List<Integer> b) {
+        return a.size() == b.size()
+                && IntStream.range(0, a.size())
+                        .allMatch(i -> a.get(i).equals(b.get(i))
+                                || a.get(i) == TensorType.OPEN
+                                || b.get(i) == TensorType.OPEN);
+    }
+
+    /** The same nesting with another element, and with a flat list in place of any tensor. */
+    public static ColumnType asLists(ColumnType type, ColumnType element) {
+        return Tensors.shapeOf(type).isEmpty() ? element : new ListType(asLists(Tensors.elementOf(type), element));
+    }
+
     /** The type of a stored column once the shape is declared for it. */
     public static ColumnType declare(ColumnType stored, List<Integer> shape) {
+        if (stored instanceof TensorType tensor) {
+            ColumnType declared = agree(tensor.shape(), shape)
+                    ? Tensors.type(tensor.element(), shape)
+                    : declare(new ListType(tensor.element()), shape);
+            if (tensor.isFixed()
+                    && declared instanceof TensorType other
+                    && other.isFixed()
+                    && Layouts.fixedSize(tensor) != Layouts.fixedSize(other)) {
+                throw new IllegalArgumentException("it is " + stored + ", which has another number of values");
+            }
+            return declared;
+        }
         int depth = 0;
         ColumnType element = stored;
         while (element instanceof ListType list) {
             element = list.element();
+            depth++;
+        }
+        if (element instanceof TensorType tensor && !shape.equals(List.of(TensorType.OPEN))) {
+            element = tensor.element();
             depth++;
         }
         if (depth == 0) {

@@ -44,6 +44,11 @@ public final class Tensors {
         return type instanceof ListType list ? list.element() : type;
     }
 
+    /** The type of the single values under all lists and tensors. */
+    public static ColumnType innermost(ColumnType type) {
+        return shapeOf(type).isEmpty() ? type : innermost(elementOf(type));
+    }
+
     /** Refuses a row whose shape is not the declared one, open dimensions aside. */
     public static void checkShape(int[] shape, int[] declared, int row) {
         boolean fits = shape.length == declared.length;

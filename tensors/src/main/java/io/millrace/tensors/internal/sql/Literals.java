@@ -25,7 +25,10 @@ public final class Literals {
     public static Object of(@Nullable Object value) {
         if (value == null) {
             throw new IllegalArgumentException("A comparison with null is never true. Use isNull() or isNotNull()");
-        } else if (value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte) {
+        } else if (value instanceof Long
+                || value instanceof Integer
+                || value instanceof Short
+                || value instanceof Byte) {
             return number(BigDecimal.valueOf(((Number) value).longValue()));
         } else if (value instanceof BigInteger integer) {
             return number(new BigDecimal(integer));
@@ -48,8 +51,9 @@ public final class Literals {
                 || value instanceof LocalDateTime) {
             return value;
         }
-        throw new IllegalArgumentException("A filter cannot hold a " + value.getClass().getTypeName()
-                + ". Give a number, String, Boolean, byte[], LocalDate, LocalTime, LocalDateTime or Instant");
+        throw new IllegalArgumentException(
+                "A filter cannot hold a " + value.getClass().getTypeName()
+                        + ". Give a number, String, Boolean, byte[], LocalDate, LocalTime, LocalDateTime or Instant");
     }
 
     /** What messages call the value's type. */

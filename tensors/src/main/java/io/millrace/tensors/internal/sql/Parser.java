@@ -148,10 +148,11 @@ public final class Parser {
             case "IS_NAN" -> new Expression.IsNan(tokens.column());
             case "ARRAY_CONTAINS" -> contains(tokens.column());
             case "HASH_SPLIT" -> hashSplit(function, tokens.column());
-            default -> throw tokens.error(
-                    function,
-                    "Expected ARRAY_CONTAINS, HASH_SPLIT or IS_NAN but found the function "
-                            + SqlText.shorten(function.text()));
+            default ->
+                throw tokens.error(
+                        function,
+                        "Expected ARRAY_CONTAINS, HASH_SPLIT or IS_NAN but found the function "
+                                + SqlText.shorten(function.text()));
         };
         tokens.expect(")", ")");
         return call;

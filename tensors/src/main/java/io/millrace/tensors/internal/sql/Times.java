@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 /** Reads dates and times in ISO order. Where no offset is given it is UTC, whatever the JVM's zone. */
 public final class Times {
     private static final String DAY = "(?<year>\\d{4}|[+-]\\d{4,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)";
-    private static final String CLOCK = "(?<hour>\\d\\d?):(?<minute>\\d\\d)(:(?<second>\\d\\d)(\\.(?<part>\\d{1,9}))?)?";
+    private static final String CLOCK =
+            "(?<hour>\\d\\d?):(?<minute>\\d\\d)(:(?<second>\\d\\d)(\\.(?<part>\\d{1,9}))?)?";
     private static final Pattern DATE = Pattern.compile(DAY);
     private static final Pattern TIME = Pattern.compile(CLOCK);
     private static final Pattern TIMESTAMP = Pattern.compile(
@@ -35,7 +36,9 @@ public final class Times {
         return read(text, TIMESTAMP, example, found -> {
             LocalDateTime local = day(found).atTime(found.group("hour") == null ? LocalTime.MIDNIGHT : clock(found));
             String offset = found.group("offset");
-            return offset == null ? local : local.minusSeconds(ZoneOffset.of(offset).getTotalSeconds());
+            return offset == null
+                    ? local
+                    : local.minusSeconds(ZoneOffset.of(offset).getTotalSeconds());
         });
     }
 

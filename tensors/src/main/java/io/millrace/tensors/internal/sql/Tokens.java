@@ -47,7 +47,9 @@ final class Tokens {
     }
 
     boolean atCall() {
-        return current.kind() == Token.Kind.WORD && current.isName() && following.key().equals("(");
+        return current.kind() == Token.Kind.WORD
+                && current.isName()
+                && following.key().equals("(");
     }
 
     boolean atColumn() {
@@ -118,8 +120,9 @@ final class Tokens {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "infinity" -> Double.POSITIVE_INFINITY;
             case "-infinity" -> Double.NEGATIVE_INFINITY;
-            default -> throw new IllegalArgumentException(
-                    "Expected 'Infinity' or '-Infinity' after DOUBLE. To find NaN, write IS_NAN(column)");
+            default ->
+                throw new IllegalArgumentException(
+                        "Expected 'Infinity' or '-Infinity' after DOUBLE. To find NaN, write IS_NAN(column)");
         };
     }
 

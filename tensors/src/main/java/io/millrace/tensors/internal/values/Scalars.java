@@ -122,7 +122,7 @@ public final class Scalars {
         return isInteger(type) || isFloat(type) || type == ScalarType.BOOL || type instanceof DecimalType;
     }
 
-    static boolean isFloat(ColumnType type) {
+    public static boolean isFloat(ColumnType type) {
         return type == ScalarType.FLOAT32 || type == ScalarType.FLOAT64 || type == ScalarType.FLOAT16;
     }
 
@@ -134,7 +134,7 @@ public final class Scalars {
                 || isUnsigned(type);
     }
 
-    static boolean isUnsigned(ColumnType type) {
+    public static boolean isUnsigned(ColumnType type) {
         return type == ScalarType.UINT8
                 || type == ScalarType.UINT16
                 || type == ScalarType.UINT32

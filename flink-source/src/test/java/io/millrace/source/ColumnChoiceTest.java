@@ -1,19 +1,17 @@
-package io.millrace.splits.internal.plan;
+package io.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.fixtures.ParquetFiles;
-import io.millrace.serializers.internal.schema.FileSchema;
-import io.millrace.splits.internal.discovery.FileLister;
+import io.millrace.source.internal.ReadOptions;
 import io.millrace.tensors.ListType;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.TensorType;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,12 +20,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ColumnSelectionTest {
-    private static FileSchema file;
+class ColumnChoiceTest {
+    @TempDir
+    static Path root;
 
     @BeforeAll
-    static void readSchema(@TempDir Path folder) {
-        Path path = ParquetFiles.write(folder.resolve("f"), """
+    static void writeFile() {
+        ParquetFiles.write(root.resolve("f"), """
                 optional int64 label;
                 optional group emb_a (LIST) { repeated group list { required float element; } }
                 optional group emb_b (LIST) { repeated group list { required float element; } }
@@ -35,10 +34,6 @@ class ColumnSelectionTest {
                 optional int32 x+;
                 optional int32 xx;
                 """, 0, 1, (row, i) -> {});
-        file = FileLister.list(List.of(path.toString()))
-                .get(0)
-                .readFooter(1 << 20)
-                .schema();
     }
 
     @Test
@@ -67,12 +62,14 @@ class ColumnSelectionTest {
     void aChoiceThatMatchesNoWholeNameIsRefused(String choice) {
         assertThatThrownBy(() -> choose("label", choice))
                 .isInstanceOf(DatasetException.class)
-                .hasMessageContaining("f.parquet has no column that is named or matches '" + choice + "'");
+                .hasMessageContaining(root + " has no column that is named or matches '" + choice + "'");
     }
 
     @Test
     void aMisspeltNameIsAnsweredWithTheNearest() {
-        assertThatThrownBy(() -> choose("lable")).hasMessageContaining("label");
+        assertThatThrownBy(() -> choose("lable")).hasMessageContaining("'label'");
+        assertThatThrownBy(() -> new DirectRead(root).where("lable = 1").schema())
+                .hasMessageContainingAll("filter", "'label'");
     }
 
     @Test
@@ -83,37 +80,40 @@ class ColumnSelectionTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aShapeByNameOverridesOneByPatternInEitherOrder(boolean nameFirst) {
-        Map<String, List<Integer>> shapes =
+        Map<String, String> shapes =
                 new TreeMap<>(nameFirst ? Comparator.<String>reverseOrder() : Comparator.<String>naturalOrder());
-        shapes.putAll(Map.of("emb_.*", List.of(6), "emb_b", List.of(2, 3)));
+        shapes.putAll(Map.of("emb_.*", "6", "emb_b", "2x3"));
+
         assertThat(shape(shapes).type("emb_a")).isEqualTo(TensorType.of(ScalarType.FLOAT32, 6));
         assertThat(shape(shapes).type("emb_b")).isEqualTo(TensorType.of(ScalarType.FLOAT32, 2, 3));
     }
 
     @Test
     void patternsThatDisagreeOnAShapeAreRefused() {
-        assertThatThrownBy(() -> shape(Map.of("emb_.*", List.of(6), ".*_a", List.of(2, 3))))
+        assertThatThrownBy(() -> shape(Map.of("emb_.*", "6", ".*_a", "2x3")))
                 .hasMessageContainingAll("'emb_a'", "another pattern");
     }
 
     @Test
     void aShapeForAScalarIsRefused() {
-        assertThatThrownBy(() -> shape(Map.of("label", List.of(2, 3))))
+        assertThatThrownBy(() -> shape(Map.of("label", "2x3")))
                 .hasMessageContaining("column 'label' cannot have the shape 2x3");
     }
 
     @Test
     void aShapeForAColumnThatIsNotReadIsRefused() {
-        assertThatThrownBy(
-                        () -> ColumnSelection.resolve(file, "f.parquet", List.of("label"), Map.of("emb_a", List.of(2))))
+        assertThatThrownBy(() -> new DirectRead(root)
+                        .columns("label")
+                        .with(ReadOptions.SHAPE, Map.of("emb_a", "2"))
+                        .schema())
                 .hasMessageContaining("'emb_a', which is not among the columns read");
     }
 
     private static TensorSchema choose(String... choices) {
-        return ColumnSelection.resolve(file, "f.parquet", List.of(choices), Map.of());
+        return new DirectRead(root).columns(choices).schema();
     }
 
-    private static TensorSchema shape(Map<String, List<Integer>> shapes) {
-        return ColumnSelection.resolve(file, "f.parquet", List.of(), shapes);
+    private static TensorSchema shape(Map<String, String> shapes) {
+        return new DirectRead(root).with(ReadOptions.SHAPE, shapes).schema();
     }
 }

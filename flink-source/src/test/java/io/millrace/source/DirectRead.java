@@ -1,0 +1,99 @@
+package io.millrace.source;
+
+import io.millrace.serializers.fixtures.Ids;
+import io.millrace.serializers.internal.io.ReadCounters;
+import io.millrace.source.internal.ReadOptions;
+import io.millrace.source.internal.ReadSpecs;
+import io.millrace.source.internal.reader.Fetched;
+import io.millrace.source.internal.reader.RangeDecoder;
+import io.millrace.splits.internal.discovery.Notices;
+import io.millrace.splits.internal.plan.DatasetRead;
+import io.millrace.splits.internal.plan.EpochPlan;
+import io.millrace.splits.internal.plan.PlanProgress;
+import io.millrace.splits.internal.plan.Planner;
+import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.TensorSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+
+/** Plans and decodes a dataset on the caller's thread, and keeps what it was told and what it cost. */
+final class DirectRead {
+    final List<String> warnings = new ArrayList<>();
+    final Notices notices = new Notices(warnings::add);
+    final ReadCounters counters = new ReadCounters();
+    long skippedRows;
+
+    private final List<String> paths;
+    private final Configuration options = new Configuration();
+
+    DirectRead(Path... paths) {
+        this.paths = Stream.of(paths).map(Path::toString).toList();
+    }
+
+    <T> DirectRead with(ConfigOption<T> option, T value) {
+        options.set(option, value);
+        return this;
+    }
+
+    DirectRead where(String condition) {
+        return with(ReadOptions.WHERE, condition);
+    }
+
+    DirectRead columns(String... choices) {
+        return with(ReadOptions.COLUMNS, List.of(choices));
+    }
+
+    TensorSchema schema() {
+        return resolve().spec().schema();
+    }
+
+    List<RowSplit> splits() {
+        return splits(resolve());
+    }
+
+    List<TensorBatch> batches() {
+        DatasetRead read = resolve();
+        List<TensorBatch> batches = new ArrayList<>();
+        try (RangeDecoder decoder = new RangeDecoder(read, options, counters)) {
+            for (RowSplit split : splits(read)) {
+                for (RowSplit rest = split; rest.currentRange() != null; ) {
+                    Fetched fetched = decoder.read(rest);
+                    batches.add(fetched.batch());
+                    skippedRows += fetched.skippedRows();
+                    rest = fetched.after();
+                }
+            }
+        }
+        return batches;
+    }
+
+    List<Long> ids() {
+        return Ids.of(batches());
+    }
+
+    List<Object> values(String column) {
+        return values(batches(), column);
+    }
+
+    static List<Object> values(List<TensorBatch> batches, String column) {
+        return batches.stream()
+                .flatMap(batch -> IntStream.range(0, batch.rowCount()).mapToObj(batch.column(column)::get))
+                .toList();
+    }
+
+    private DatasetRead resolve() {
+        return ReadSpecs.resolve(paths, options, notices);
+    }
+
+    private List<RowSplit> splits(DatasetRead read) {
+        EpochPlan plan = new EpochPlan(read.spec(), PlanProgress.start(Planner.plan(read, 1 << 26, notices)));
+        return Stream.generate(plan::next).takeWhile(Objects::nonNull).toList();
+    }
+}

@@ -1,0 +1,163 @@
+package io.millrace.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.fixtures.Ids;
+import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.source.internal.ReadOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class UntidyFolderTest {
+    @TempDir
+    Path root;
+
+    private Path good;
+
+    @BeforeEach
+    void writeGoodFile() {
+        good = ParquetFiles.ids(root.resolve("z.parquet"), 0, 3, 3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"_SUCCESS", ".z.parquet.crc", "README.md", "LICENSE", "sub_$folder$", "_temporary/0/x.parquet"})
+    void whatIsNeverDataIsPassedOverWithoutAWord(String name) throws IOException {
+        create(name, "text");
+        DirectRead read = new DirectRead(root);
+
+        assertThat(read.ids()).hasSize(3);
+        assertThat(read.warnings).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"labels.csv, a", "Makefile, all:", "notes.xyz, text", "000001_0, ''"})
+    void anotherKindOfFileIsPassedOverWithAWarning(String name, String content) throws IOException {
+        create(name, content);
+        DirectRead read = new DirectRead(root);
+
+        assertThat(read.ids()).hasSize(3);
+        assertThat(read.warnings).singleElement().asString().contains("Passing over " + root.resolve(name));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"z.parquet.tmp", "z.parquet._COPYING_", "z.parquet~", "z.parquet.inprogress.1"})
+    void anUnfinishedCopyAddsNoRowsUnlessItIsNamed(String name) throws IOException {
+        Path copy = Files.copy(good, root.resolve(name));
+
+        assertThat(new DirectRead(root).ids()).hasSize(3);
+        assertThat(new DirectRead(copy).ids()).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"000000_0", "data", "a.bin", "B.PARQUET", "a.parquet.gzip", "a.tmp.parquet"})
+    void parquetUnderAnyOtherNameIsRead(String name) throws IOException {
+        Files.copy(good, root.resolve(name));
+
+        assertThat(new DirectRead(root).ids()).hasSize(6);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a.parquet, '', is empty",
+        "a.parquet, <html>, a web page",
+        "part-00001, 'a,b', CSV",
+        "data, PAR1 and then nothing, is truncated",
+        "data, version https://git-lfs.github.com/spec/v1, Git LFS"
+    })
+    void aFileThatShouldBeParquetIsRefusedWithItsLikelyCauseOrSkippedOnRequest(
+            String name, String content, String cause) throws IOException {
+        create(name, content);
+        DirectRead read = new DirectRead(root);
+
+        assertThatThrownBy(read::ids)
+                .isInstanceOf(DatasetException.class)
+                .hasMessageContainingAll(root.resolve(name) + " ", cause);
+        assertThat(read.with(ReadOptions.SKIP_DAMAGED_FILES, true).ids()).containsExactly(0L, 1L, 2L);
+        assertThat(read.warnings).singleElement().asString().contains(name, cause);
+        assertThat(read.notices.skippedFiles()).isOne();
+    }
+
+    @Test
+    void ofSeveralBadFilesTheFirstIsNamed() throws IOException {
+        for (int i = 10; i < 50; i++) {
+            create("f" + i + ".parquet", "not Parquet at all");
+        }
+
+        assertThatThrownBy(new DirectRead(root)::ids).hasMessageContaining(root + "/f10");
+    }
+
+    @Test
+    void skippingEveryFileIsRefused() throws IOException {
+        create("a.parquet", "text");
+        create("z.parquet", "text");
+
+        assertThatThrownBy(new DirectRead(root).with(ReadOptions.SKIP_DAMAGED_FILES, true)::ids)
+                .hasMessageContainingAll("no Parquet files that can be read", "a.parquet");
+    }
+
+    @Test
+    void anEncryptedFileIsNotTakenForADamagedOne() throws IOException {
+        create("a.parquet", "PARE and so forth PARE");
+
+        assertThatThrownBy(new DirectRead(root).with(ReadOptions.SKIP_DAMAGED_FILES, true)::ids)
+                .hasMessageContaining("encrypted");
+    }
+
+    @Test
+    void aDamagedPageCostsItsRowGroupAndThoseRowsAreCounted() throws IOException {
+        Path file = ParquetFiles.ids(root.resolve("a.parquet"), 100, 200, 100);
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[400] ^= 1;
+        Files.write(file, bytes);
+        DirectRead read = new DirectRead(file);
+
+        assertThatThrownBy(read::ids).hasMessageContaining("checksum");
+        assertThat(read.with(ReadOptions.SKIP_DAMAGED_FILES, true).ids()).isEqualTo(Ids.range(200, 300));
+        assertThat(read.skippedRows).isEqualTo(100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "_delta_log/0.json, a Delta table, millrace-delta",
+        ".hoodie/hoodie.properties, a Hudi table, does not read",
+        "metadata/00001-a.metadata.json, an Iceberg table, does not read"
+    })
+    void noPartOfATableIsReadAsLooseFiles(String marker, String kind, String remedy) throws IOException {
+        create("t/" + marker, "{}");
+        ParquetFiles.ids(root.resolve("t/data/k=1/a.parquet"), 0, 1, 1);
+
+        for (String path : List.of("", "t", "t/data", "t/data/k=1", "t/data/*/*.parquet", "*/data")) {
+            assertThatThrownBy(new DirectRead(root.resolve(path))::ids)
+                    .hasMessageContainingAll(root + "/t is " + kind, remedy);
+        }
+    }
+
+    @Test
+    void aFolderThatIsMerelyCalledMetadataMakesNoTable() throws IOException {
+        ParquetFiles.ids(root.resolve("metadata/a.parquet"), 3, 1, 1);
+
+        assertThat(new DirectRead(root).ids()).hasSize(4);
+    }
+
+    @Test
+    void looseFilesHaveNoTableVersion() {
+        assertThatThrownBy(new DirectRead(root).with(ReadOptions.TABLE_VERSION, 1L)::ids)
+                .hasMessageContaining("is not a Delta table");
+    }
+
+    private void create(String name, String content) throws IOException {
+        Files.createDirectories(root.resolve(name).getParent());
+        Files.writeString(root.resolve(name), content);
+    }
+}

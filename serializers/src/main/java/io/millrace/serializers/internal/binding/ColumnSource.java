@@ -1,0 +1,23 @@
+package io.millrace.serializers.internal.binding;
+
+import io.millrace.serializers.internal.decoding.Decoding;
+import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.internal.convert.Conversion;
+import io.millrace.tensors.internal.layout.ColumnData;
+import org.jspecify.annotations.Nullable;
+
+/** Where one file has a job's column. */
+public sealed interface ColumnSource {
+    ColumnSpec spec();
+
+    /** A partition value, or null for a column that the file lacks. The column is one row. */
+    record Constant(ColumnSpec spec, ColumnData value) implements ColumnSource {}
+
+    /** Stored values, which go through three steps, any of which may do nothing. */
+    record Stored(
+            ColumnSpec spec,
+            Node node,
+            Conversion before,
+            @Nullable Decoding decoding,
+            Conversion after) implements ColumnSource {}
+}

@@ -1,0 +1,84 @@
+package io.millrace.serializers.internal.binding;
+
+import io.millrace.serializers.internal.footer.Footer;
+import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.filter.Condition;
+import io.millrace.tensors.internal.filter.ValueRange;
+import io.millrace.tensors.internal.filter.Verdict;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's columns and filter, matched to one file.
+ *
+ * @param schema of the job's batches
+ * @param condition what is left of the filter; null if the file's partition values satisfy it. For one thread
+ * @param tested the columns of the condition, which are read first
+ * @param payload the other columns that are returned, which are read only where rows are kept
+ * @param usesStatistics whether the file's statistics may rule rows out
+ */
+public record FileBinding(
+        TensorSchema schema,
+        @Nullable Condition condition,
+        List<ColumnSource> tested,
+        List<ColumnSource> payload,
+        boolean usesStatistics) {
+    /** Refuses a file that does not fit, with a {@link MisfitException} if that is for a column's type. */
+    public static FileBinding of(RowSpec spec, String fileName, Footer footer, Map<String, String> partition) {
+        ColumnBinder binder = new ColumnBinder(fileName, new FileColumns(footer, spec.storedFields()), partition);
+        List<ColumnSource> tested = spec.tested().stream().map(binder::bind).toList();
+        Condition condition = spec.filter() == null ? null : Condition.bind(spec.filter(), schemaOf(tested));
+        if (condition != null && condition.judge(constantsOf(tested)::get) == Verdict.ALL) {
+            condition = null;
+            tested = List.of();
+        }
+        TensorSchema early = schemaOf(tested);
+        List<ColumnSource> payload = spec.columns().stream()
+                .filter(column -> !early.contains(column.name()))
+                .map(binder::bind)
+                .toList();
+        return new FileBinding(ColumnSpec.schemaOf(spec.columns()), condition, tested, payload, spec.usesStatistics());
+    }
+
+    public static TensorSchema schemaOf(List<ColumnSource> sources) {
+        return ColumnSpec.schemaOf(sources.stream().map(ColumnSource::spec).toList());
+    }
+
+    /** The value of each column that has but one in the file, by name. */
+    public static Map<String, ValueRange> constantsOf(List<ColumnSource> sources) {
+        Map<String, ValueRange> ranges = new HashMap<>();
+        for (ColumnSource source : sources) {
+            if (source instanceof ColumnSource.Constant constant) {
+                ranges.put(source.spec().name(), ValueRange.constant(constant.value()));
+            }
+        }
+        return ranges;
+    }
+
+    /** The columns that are read from the file. */
+    public List<ColumnSource.Stored> stored() {
+        return Stream.concat(tested.stream(), payload.stream())
+                .filter(ColumnSource.Stored.class::isInstance)
+                .map(ColumnSource.Stored.class::cast)
+                .toList();
+    }
+
+    /** What the values of partition keys and of missing columns take. */
+    public long constantBytes() {
+        return Stream.concat(tested.stream(), payload.stream())
+                .mapToLong(source -> source instanceof ColumnSource.Constant constant
+                        ? constant.value().sizeInBytes()
+                        : 0)
+                .sum();
+    }
+
+    public List<Node.Leaf> leaves() {
+        return stored().stream()
+                .flatMap(source -> source.node().leaves().stream())
+                .toList();
+    }
+}

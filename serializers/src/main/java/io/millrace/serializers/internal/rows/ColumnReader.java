@@ -1,0 +1,79 @@
+package io.millrace.serializers.internal.rows;
+
+import io.millrace.serializers.internal.binding.ColumnSource;
+import io.millrace.serializers.internal.decoding.ColumnDecoder;
+import io.millrace.serializers.internal.decoding.Decoding;
+import io.millrace.serializers.internal.io.ReaderMemory;
+import io.millrace.tensors.ColumnType;
+import io.millrace.tensors.ScalarType;
+import io.millrace.tensors.TensorType;
+import io.millrace.tensors.internal.convert.Constants;
+import io.millrace.tensors.internal.layout.ColumnData;
+import io.millrace.tensors.internal.layout.Layouts;
+
+/** One column of a {@link ColumnsReader}: the stored rows that wait to be decoded, or a constant. */
+final class ColumnReader implements AutoCloseable {
+    private final ColumnSource source;
+    private final ColumnDecoder decoder;
+    private final boolean varies;
+    private final long leastBytes;
+    private ColumnData waiting;
+
+    ColumnReader(ColumnSource source, ReaderMemory memory) {
+        this.source = source;
+        ColumnType type = source.spec().type();
+        Decoding decoding = source instanceof ColumnSource.Stored stored ? stored.decoding() : null;
+        decoder = decoding == null ? column -> column : decoding.open(memory);
+        varies = decoding != null
+                && decoder.expands()
+                && !(decoding.type() instanceof TensorType tensor && tensor.isFixed());
+        if (source instanceof ColumnSource.Constant constant) {
+            waiting = constant.value();
+            leastBytes = waiting.sizeInBytes();
+        } else {
+            waiting = Constants.of(ScalarType.NULL, null);
+            leastBytes = Math.max(
+                    Layouts.leastBytes(type), Layouts.leastBytes(source.spec().held()));
+        }
+    }
+
+    String name() {
+        return source.spec().name();
+    }
+
+    /** What every row takes once it is decoded. */
+    long leastBytes() {
+        return leastBytes;
+    }
+
+    /** Whether a row may take much more than that, and than it does as stored. */
+    boolean varies() {
+        return varies;
+    }
+
+    long bytesOf(int row) {
+        return waiting.isNull(row) ? 0 : decoder.decodedBytes(waiting, row);
+    }
+
+    void load(ColumnData stored) {
+        waiting = ((ColumnSource.Stored) source).before().apply(stored);
+    }
+
+    /** Decodes the first rows that wait. */
+    ColumnData take(int rows) {
+        if (!(source instanceof ColumnSource.Stored stored)) {
+            if (waiting.length() < rows) {
+                waiting = Constants.repeat(waiting, rows);
+            }
+            return waiting.slice(0, rows);
+        }
+        ColumnData taken = rows == waiting.length() ? waiting : waiting.slice(0, rows);
+        waiting = waiting.slice(rows, waiting.length() - rows);
+        return stored.after().apply(decoder.decode(taken));
+    }
+
+    @Override
+    public void close() {
+        decoder.close();
+    }
+}

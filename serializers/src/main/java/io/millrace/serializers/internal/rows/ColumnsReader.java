@@ -1,0 +1,135 @@
+package io.millrace.serializers.internal.rows;
+
+import io.millrace.serializers.internal.binding.ColumnSource;
+import io.millrace.serializers.internal.columns.OpenRowGroup;
+import io.millrace.serializers.internal.columns.RowGroupReader;
+import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.internal.layout.BadRowException;
+import io.millrace.tensors.internal.layout.BatchTooLargeException;
+import io.millrace.tensors.internal.layout.ColumnData;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads chosen rows of some columns in the job's types. Cells are decoded only for those rows, and only as many at a
+ * time as make a batch of a few megabytes, however well they were compressed.
+ */
+final class ColumnsReader implements AutoCloseable {
+    /** A little above what a stored batch takes, so that one which does not grow is not cut in two. */
+    private static final long MOST_BATCH_BYTES = 5 << 20;
+
+    /** Rows that are not wanted are decoded and dropped, unless so many follow one another that pages can be saved. */
+    private static final long LONGEST_GAP_BYTES = 256 << 10;
+
+    private final OpenRowGroup group;
+    private final boolean sparse;
+    private final List<ColumnReader> columns = new ArrayList<>();
+    private final List<ColumnReader> stored = new ArrayList<>();
+    private final Map<String, Node> nodes = new LinkedHashMap<>();
+    private @Nullable RowGroupReader reader;
+    private int waiting;
+
+    /** Reads nothing yet. {@code sparse} says that most of the row group will not be wanted. */
+    ColumnsReader(OpenRowGroup group, List<ColumnSource> sources, boolean sparse) {
+        this.group = group;
+        this.sparse = sparse;
+        for (ColumnSource source : sources) {
+            ColumnReader column = new ColumnReader(source, group.memory());
+            columns.add(column);
+            if (source instanceof ColumnSource.Stored found) {
+                stored.add(column);
+                nodes.put(column.name(), found.node());
+            }
+        }
+    }
+
+    /**
+     * Reads the first rows of the set: at least one. The next call's set must begin with those that are left.
+     *
+     * @param horizon the row from which none will be wanted for a while, and need not be read ahead
+     * @param target takes a column for each source
+     * @return how many rows they hold
+     */
+    int read(RowSet wanted, long horizon, ColumnData[] target) {
+        if (waiting == 0) {
+            load(wanted, horizon);
+        }
+        int count = rowsThatFit(wanted);
+        for (int i = 0; i < target.length; i++) {
+            ColumnReader column = columns.get(i);
+            int index = i;
+            blame(column, wanted, () -> {
+                group.memory().check(column.leastBytes() * count, "the room for its tensors");
+                target[index] = column.take(count);
+            });
+        }
+        group.memory().endBatch();
+        waiting -= count;
+        return count;
+    }
+
+    private void load(RowSet wanted, long horizon) {
+        if (reader == null) {
+            reader = new RowGroupReader(group, nodes, sparse);
+        }
+        long start = wanted.row(0);
+        reader.skipTo(start, horizon);
+        ColumnData[] read = reader.read(wanted.endOfRun((long) (LONGEST_GAP_BYTES / reader.bytesPerRow())));
+        waiting = wanted.countBefore(reader.position());
+        for (int i = 0; i < read.length; i++) {
+            ColumnReader column = stored.get(i);
+            ColumnData rows = wanted.pick(read[i], start, waiting);
+            blame(column, wanted, () -> column.load(rows));
+        }
+    }
+
+    private int rowsThatFit(RowSet wanted) {
+        long least = 1;
+        List<ColumnReader> varying = new ArrayList<>();
+        for (ColumnReader column : columns) {
+            least += column.leastBytes();
+            if (column.varies()) {
+                varying.add(column);
+            }
+        }
+        int most = (int) Math.max(1, Math.min(waiting, MOST_BATCH_BYTES / least));
+        long bytes = 0;
+        for (int row = 0; row < most && !varying.isEmpty(); row++) {
+            bytes += least;
+            for (ColumnReader column : varying) {
+                try {
+                    bytes += column.bytesOf(row);
+                } catch (BadRowException e) {
+                    throw group.failure(column.name(), wanted.row(row), e);
+                }
+            }
+            if (bytes > MOST_BATCH_BYTES) {
+                return Math.max(1, row);
+            }
+        }
+        return most;
+    }
+
+    /** Adds the file, column and row to a failure. */
+    private void blame(ColumnReader column, RowSet wanted, Runnable work) {
+        try {
+            work.run();
+        } catch (BadRowException e) {
+            throw group.failure(column.name(), wanted.row(e.row()), e);
+        } catch (BadDataException | BatchTooLargeException e) {
+            throw group.failure(column.name(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        columns.forEach(ColumnReader::close);
+        if (reader != null) {
+            reader.close();
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.millrace.serializers.internal.rows;
+
+import io.millrace.serializers.internal.binding.FileBinding;
+import io.millrace.serializers.internal.columns.OpenRowGroup;
+import io.millrace.serializers.internal.pruning.Pruner;
+import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.filter.Condition;
+import io.millrace.tensors.internal.layout.Batches;
+import io.millrace.tensors.internal.layout.ColumnData;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the rows that a job keeps out of a range of one row group. Under a filter it reads a window of the tested
+ * columns, finds the rows to keep, and only then reads the other columns, for those rows alone.
+ */
+public final class RowReader implements AutoCloseable {
+    private final OpenRowGroup group;
+    private final FileBinding binding;
+    private final @Nullable LongPredicate deleted;
+    private final long end;
+    private final Deque<Pruner.Span> candidates;
+    private final TensorSchema testedSchema;
+    private final ColumnsReader tested;
+    private final ColumnsReader payload;
+
+    private final ColumnData[] window;
+    private long windowStart;
+    private long windowEnd;
+    /** The rows of the window that are kept and not yet delivered. */
+    private RowSet kept = RowSet.EMPTY;
+
+    /** {@code deleted} tests a row's number within the file. */
+    public RowReader(OpenRowGroup group, FileBinding binding, @Nullable LongPredicate deleted, long from, long to) {
+        Objects.checkFromToIndex(from, to, group.info().rows());
+        this.group = group;
+        this.binding = binding;
+        this.deleted = deleted;
+        end = to;
+        windowEnd = from;
+        candidates =
+                new ArrayDeque<>(new Pruner(binding).candidates(group.file(), group.info(), new Pruner.Span(from, to)));
+        boolean sparse =
+                candidates.stream().mapToLong(span -> span.to() - span.from()).sum()
+                        < group.info().rows() / 2;
+        testedSchema = FileBinding.schemaOf(binding.tested());
+        tested = new ColumnsReader(group, binding.tested(), sparse);
+        payload = new ColumnsReader(group, binding.payload(), sparse);
+        window = new ColumnData[testedSchema.size()];
+    }
+
+    /** The row before which all are delivered or ruled out. A reader that starts there gives the rest. */
+    public long position() {
+        if (kept.size() > 0) {
+            return kept.row(0);
+        }
+        Pruner.Span span = nextSpan();
+        return span == null ? end : Math.max(windowEnd, span.from());
+    }
+
+    /** Moves on by at most a few megabytes, and returns the rows kept on the way, which may be none. */
+    public TensorBatch read(int epoch) {
+        Pruner.Span span = kept.size() > 0 ? candidates.peek() : nextSpan();
+        if (span != null && kept.size() == 0) {
+            openWindow(RowSet.between(position(), span.to()), span.to());
+        }
+        if (span == null || kept.size() == 0) {
+            return TensorBatch.builder(binding.schema()).build().withEpoch(epoch);
+        }
+        ColumnData[] others = new ColumnData[binding.payload().size()];
+        int count = payload.read(kept, span.to(), others);
+        ColumnData[] columns = new ColumnData[binding.schema().size()];
+        for (int i = 0, other = 0; i < columns.length; i++) {
+            String name = binding.schema().fields().get(i).name();
+            columns[i] = testedSchema.contains(name)
+                    ? kept.pick(window[testedSchema.indexOf(name)], windowStart, count)
+                    : others[other++];
+        }
+        kept = kept.drop(count);
+        return Batches.of(binding.schema(), columns, count, epoch);
+    }
+
+    private Pruner.@Nullable Span nextSpan() {
+        while (!candidates.isEmpty() && candidates.element().to() <= windowEnd) {
+            candidates.remove();
+        }
+        return candidates.peek();
+    }
+
+    private void openWindow(RowSet rows, long horizon) {
+        Condition condition = binding.condition();
+        windowStart = rows.row(0);
+        if (condition == null && deleted == null) {
+            kept = rows;
+            windowEnd = windowStart + rows.size();
+            return;
+        }
+        int count = tested.read(rows, horizon, window);
+        windowEnd = windowStart + count;
+        int[] offsets = new int[count];
+        if (condition == null) {
+            Arrays.setAll(offsets, row -> row);
+        } else {
+            count = condition.select(Batches.of(testedSchema, window.clone(), count, 0), offsets);
+        }
+        kept = new RowSet(windowStart, offsets, 0, deleted == null ? count : dropDeleted(deleted, offsets, count));
+    }
+
+    private int dropDeleted(LongPredicate isDeleted, int[] offsets, int count) {
+        int live = 0;
+        for (int i = 0; i < count; i++) {
+            if (!isDeleted.test(group.info().firstRow() + windowStart + offsets[i])) {
+                offsets[live++] = offsets[i];
+            }
+        }
+        return live;
+    }
+
+    @Override
+    public void close() {
+        tested.close();
+        payload.close();
+    }
+}

@@ -1,0 +1,30 @@
+package io.millrace.splits.internal.columns;
+
+import io.millrace.tensors.Filter;
+import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.filter.Condition;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user asks of a dataset's columns. Each map's keys are exact names or regular expressions.
+ *
+ * @param declared the whole schema, in place of choices and shapes
+ * @param choices the columns to return; none means all
+ * @param shapes declared shapes
+ * @param codecs each the name of a codec, or a {@link io.millrace.serializers.CellCodec}
+ * @param sizes the height and width to which images are brought
+ * @param filter the rows to keep
+ */
+public record ColumnRequest(
+        @Nullable TensorSchema declared,
+        List<String> choices,
+        Map<String, List<Integer>> shapes,
+        Map<String, Object> codecs,
+        Map<String, List<Integer>> sizes,
+        @Nullable Filter filter) {
+    List<String> testedNames() {
+        return filter == null ? List.of() : Condition.columnsOf(filter);
+    }
+}

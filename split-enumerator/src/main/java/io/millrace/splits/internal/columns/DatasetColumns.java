@@ -1,0 +1,102 @@
+package io.millrace.splits.internal.columns;
+
+import io.millrace.serializers.internal.binding.ColumnSpec;
+import io.millrace.serializers.internal.footer.Footer;
+import io.millrace.splits.internal.discovery.Dataset;
+import io.millrace.splits.internal.discovery.FooterScan;
+import io.millrace.splits.internal.discovery.ListedFile;
+import io.millrace.splits.internal.discovery.Notices;
+import io.millrace.splits.internal.discovery.PartitionPruning;
+import io.millrace.splits.internal.tables.TableSnapshot;
+import io.millrace.tensors.ColumnType;
+import io.millrace.tensors.Filter;
+import io.millrace.tensors.internal.convert.Allowance;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a dataset offers: a table's, or those of its files and folders together. */
+public final class DatasetColumns {
+    /** Beyond this many files, the schema comes from so many of them, unless all are asked for. */
+    public static final int MOST_MERGED = 1000;
+
+    private record Scanned(ListedFile file, boolean hasRows, FileTypes types) {}
+
+    private final Dataset dataset;
+    private final long memoryLimit;
+    private final PetastormColumns petastorm;
+    private final MergedColumns merged = new MergedColumns();
+    private final List<ListedFile> files;
+
+    /** Reads the footers of the files that the filter's partitions leave. */
+    public DatasetColumns(Dataset dataset, ScanOptions options, @Nullable Filter filter, Notices notices) {
+        this.dataset = dataset;
+        memoryLimit = options.memoryLimit();
+        petastorm = new PetastormColumns(spread(dataset.commonMetadata()), memoryLimit, notices);
+        TableSnapshot table = dataset.table();
+        if (table != null) {
+            merged.add(dataset.name(), FileTypes.of(table.schema()));
+            files = dataset.files();
+            return;
+        }
+        // Most files have the same columns, and then share one copy of their types.
+        Map<FileTypes, FileTypes> distinct = new ConcurrentHashMap<>();
+        BiFunction<ListedFile, Footer, Scanned> digest = (file, footer) ->
+                new Scanned(file, footer.rows() > 0, distinct.computeIfAbsent(FileTypes.of(footer), types -> types));
+        FooterScan scan = new FooterScan(dataset, memoryLimit, options.skipsDamaged(), notices);
+        Map<String, ColumnType> declared = petastorm.scalarTypes();
+        List<Scanned> scanned = new PartitionPruning(dataset, scan, filter, declared)
+                .map(all -> options.mergesAll() ? all : spread(all), digest);
+        if (scanned.isEmpty()) {
+            scanned = List.of(scan.first(digest));
+        }
+        // A writer that had no rows often had no way to know their types.
+        boolean anyRows = scanned.stream().anyMatch(Scanned::hasRows);
+        Set<FileTypes> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Scanned file : scanned) {
+            if ((file.hasRows() || !anyRows) && seen.add(file.types())) {
+                merged.add(file.file().name(), file.types());
+            }
+        }
+        dataset.partitionKeys().forEach((key, type) -> merged.addKey(key, declared.getOrDefault(key, type)));
+        files = scanned.stream().map(Scanned::file).toList();
+    }
+
+    /** Evenly spaced, with the first and the last, since a schema mostly changes with time and names sort by it. */
+    private static List<ListedFile> spread(List<ListedFile> files) {
+        if (files.size() <= MOST_MERGED) {
+            return files;
+        }
+        return LongStream.range(0, MOST_MERGED)
+                .mapToObj(i -> files.get((int) (i * (files.size() - 1) / (MOST_MERGED - 1))))
+                .toList();
+    }
+
+    public Dataset dataset() {
+        return dataset;
+    }
+
+    MergedColumns merged() {
+        return merged;
+    }
+
+    /** A column as it is read if the user says nothing of it. */
+    ColumnSpec specOf(String name) {
+        if (dataset.table() == null) {
+            return petastorm.specOf(name, merged);
+        }
+        // The log is the authority on a table's types.
+        return ColumnSpec.of(
+                name, merged.typeOf(name), Allowance.FEWER_FIELDS, Allowance.ZONE, Allowance.TEXT, Allowance.NARROWING);
+    }
+
+    Map<String, byte[]> firstCells(List<String> names) {
+        return CellSamples.fetch(files, dataset.storedFields(), names, Long.MAX_VALUE, memoryLimit);
+    }
+}

@@ -1,0 +1,82 @@
+package io.millrace.splits.internal.discovery;
+
+import io.millrace.serializers.internal.io.InputFile;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.fs.local.LocalFileSystem;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at files and folders through Flink's file systems. */
+final class Folders {
+    private Folders() {}
+
+    static @Nullable FileStatus statusOf(Path path) throws IOException {
+        try {
+            return path.getFileSystem().getFileStatus(path);
+        } catch (FileNotFoundException e) {
+            return null;
+        }
+    }
+
+    /** For a place that the user did not name, and may have no leave to look at. */
+    static @Nullable FileStatus statusIfAllowed(Path path) {
+        try {
+            return statusOf(path);
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    /** Unlike {@code new Path(folder, name)}, this takes a name with a colon. */
+    static Path child(Path folder, String name) {
+        URI uri = folder.toUri();
+        return new Path(uri.getScheme(), uri.getAuthority(), uri.getPath().replaceFirst("/$", "") + "/" + name);
+    }
+
+    static List<FileStatus> children(Path folder) throws IOException {
+        FileSystem fileSystem = folder.getFileSystem();
+        FileStatus[] children =
+                fileSystem instanceof LocalFileSystem ? localChildren(folder) : fileSystem.listStatus(folder);
+        if (children == null) {
+            throw new IOException("the folder " + InputFile.nameOf(folder) + " cannot be opened");
+        }
+        return List.of(children);
+    }
+
+    /** A folder, and then those above it for as long as it is a partition of theirs. */
+    static List<Path> upToDatasetRoot(Path folder) {
+        List<Path> folders = new ArrayList<>(List.of(folder));
+        for (Path below = folder;
+                below.getName().contains("=") && below.getParent() != null;
+                below = below.getParent()) {
+            folders.add(below.getParent());
+        }
+        return folders;
+    }
+
+    /** Flink's own listing fails on a name with a colon, and on a file of no interest that is a dead link or has gone. */
+    private static FileStatus @Nullable [] localChildren(Path folder) throws IOException {
+        String[] names = new File(folder.getPath()).list();
+        if (names == null) {
+            return null;
+        }
+        List<FileStatus> children = new ArrayList<>();
+        for (String name : names) {
+            Path child = child(folder, name);
+            FileStatus status = FileNames.isHidden(name) || FileNames.isUnwanted(name)
+                    ? statusOf(child)
+                    : child.getFileSystem().getFileStatus(child);
+            if (status != null) {
+                children.add(status);
+            }
+        }
+        return children.toArray(FileStatus[]::new);
+    }
+}

@@ -1,0 +1,15 @@
+package io.millrace.splits.internal.discovery;
+
+import java.util.List;
+import org.apache.flink.core.fs.Path;
+
+/**
+ * What some locations hold.
+ *
+ * @param files those that may be data: each once, sorted by path
+ * @param bases the folder from which each location reaches them
+ * @param commonMetadata the files {@code _common_metadata} that describe them
+ * @param passedOver the names of files that were not taken, and that someone might miss
+ */
+public record Listing(
+        List<ListedFile> files, List<Path> bases, List<ListedFile> commonMetadata, List<String> passedOver) {}

@@ -1,0 +1,53 @@
+package io.millrace.splits.internal.plan;
+
+import io.millrace.serializers.internal.binding.FileBinding;
+import io.millrace.serializers.internal.footer.Footer;
+import io.millrace.serializers.internal.pruning.Pruner;
+import io.millrace.splits.internal.discovery.ListedFile;
+import io.millrace.splits.internal.tables.Deletions;
+import io.millrace.tensors.internal.filter.Verdict;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A file whose footer is read, and whose columns fit the job's.
+ *
+ * @param listed which file
+ * @param footer its footer
+ * @param binding the job's columns in it
+ * @param verdicts what the filter makes of each row group, as far as the statistics tell
+ */
+public record BoundFile(ListedFile listed, Footer footer, FileBinding binding, List<Verdict> verdicts) {
+    static BoundFile of(ListedFile listed, Footer footer, FileBinding binding) {
+        Pruner pruner = new Pruner(binding);
+        return new BoundFile(
+                listed,
+                footer,
+                binding,
+                footer.rowGroups().stream()
+                        .map(group -> group.rows() == 0 ? Verdict.NONE : pruner.judge(group))
+                        .toList());
+    }
+
+    /** The rows of each row group, and 0 for one that is ruled out. */
+    public long[] groupRows() {
+        long[] rows = new long[verdicts.size()];
+        Arrays.setAll(
+                rows,
+                i -> verdicts.get(i) == Verdict.NONE
+                        ? 0
+                        : footer.rowGroups().get(i).rows());
+        return rows;
+    }
+
+    /** The rows that the job will keep. */
+    public RowCount count() {
+        long rows = Arrays.stream(groupRows()).sum();
+        boolean exact = !verdicts.contains(Verdict.SOME);
+        Deletions deletions = listed.deletions();
+        if (deletions == null || rows == 0) {
+            return new RowCount(rows, exact);
+        }
+        return rows == footer.rows() ? new RowCount(rows - deletions.count(), exact) : new RowCount(rows, false);
+    }
+}

@@ -1,0 +1,25 @@
+package io.millrace.splits.internal.plan;
+
+import io.millrace.serializers.internal.binding.RowSpec;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is settled about a source as its job is built.
+ *
+ * @param spec the part that state holds
+ * @param rows what readers take from each file
+ * @param tableVersion the version of a table that the schema is of, or that was asked for
+ * @param openChoices regular expressions; a column that matches one and is not in the schema must not be lost in silence
+ * @param declared whether the schema is the user's, and so is still to be checked against the files
+ * @param skipsDamaged whether damaged files are left out, rather than refused
+ */
+public record DatasetRead(
+        ReadSpec spec,
+        RowSpec rows,
+        @Nullable Long tableVersion,
+        List<String> openChoices,
+        boolean declared,
+        boolean skipsDamaged)
+        implements Serializable {}

@@ -1,0 +1,28 @@
+package io.millrace.splits.internal.tables;
+
+import io.millrace.serializers.DatasetException;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.LongPredicate;
+
+/** The table formats on the class path. */
+public final class TableFormats {
+    private TableFormats() {}
+
+    /** The job's class loader also sees a module in the cluster's library folder, and ours may not see the job's. */
+    public static List<TableFormat> installed() {
+        return ServiceLoader.load(TableFormat.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .toList();
+    }
+
+    /** Loads the rows that are deleted from a file. Only Delta has such, so the descriptor need not name its format. */
+    public static LongPredicate deletedRows(Deletions deletions) {
+        return installed().stream()
+                .findFirst()
+                .orElseThrow(
+                        () -> new DatasetException(
+                                "The table has deleted rows, and the module millrace-delta is not on this reader's class path."))
+                .deletedRows(deletions);
+    }
+}
