@@ -218,8 +218,11 @@ class PipelineTest {
     @Test
     void aBadFileFailsTheJobByName(@TempDir Path folder) throws Exception {
         ParquetFiles.ids(folder.resolve("a"), 0, 10, 10);
-        var batches = TensorStream.from(CLUSTER.environment(2), TensorSource.builder(folder.toString()).build()).toDataStream();
-Path bad = Files.writeString(folder.resolve("b.parquet"), "not Parquet at all");
+        var batches = TensorStream.from(
+                        CLUSTER.environment(2),
+                        TensorSource.builder(folder.toString()).build())
+                .toDataStream();
+        Path bad = Files.writeString(folder.resolve("b.parquet"), "not Parquet at all");
         assertThatThrownBy(() -> run(batches)).hasStackTraceContaining("DatasetException: " + bad);
     }
 

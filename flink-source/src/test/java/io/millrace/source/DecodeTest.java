@@ -20,9 +20,11 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
@@ -30,6 +32,8 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 public class DecodeTest {
     /** Also listed as a service. */
@@ -82,6 +86,59 @@ public class DecodeTest {
                 .hasToString("[[5, 6]]");
         assertThatThrownBy(decode("npy").with(ReadOptions.SHAPE, Map.of("c", "1x2"))::batches)
                 .hasMessageContaining("row 101 has the shape 2x2");
+    }
+
+    /** Cells that repeat the last header take a shorter way, which each kind of other cell has to leave in time. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void aLongRunOfLikeArraysMayBeBrokenAnywhere(int seed) throws Exception {
+        Random random = new Random(seed);
+        List<Object> expected = new ArrayList<>();
+        Path file = ParquetFiles.write(
+                root.resolve("a"),
+                "required int64 id; optional binary c;",
+                120_000,
+                writer -> writer.withDictionaryPageSize(20_000 * seed + 1000).withPageSize(100_000),
+                (row, i) -> {
+                    int[] values = random.ints(4, 0, 128).toArray();
+                    int kind = i == 119_999 ? 3 : random.nextInt(40_000 / (1 + seed));
+                    byte[] cell = switch (kind) {
+                        case 1 -> npy("(2,  2)", values);
+                        case 2 ->
+                            new String(
+                                            npy("(2, 2)", values[0], values[2], values[1], values[3]),
+                                            StandardCharsets.ISO_8859_1)
+                                    .replace("False", "True ")
+                                    .getBytes(StandardCharsets.ISO_8859_1);
+                        default -> npy(i == 119_999 ? "(4, 1)" : "(2, 2)", values);
+                    };
+                    row.add("id", (long) i);
+                    if (kind != 0) {
+                        row.add("c", Binary.fromConstantByteArray(cell));
+                    }
+                    expected.add(
+                            kind == 0
+                                    ? "null"
+                                    : "[[%d, %d], [%d, %d]]".formatted(values[0], values[1], values[2], values[3]));
+                });
+        TensorSchema schema = Ids.SCHEMA.with("c", TensorType.of(ScalarType.INT8, 2, 2));
+        Supplier<TensorSourceBuilder> builder =
+                () -> TensorSource.builder(file.toString()).schema(schema);
+
+        for (String filter :
+                List.of("id < 119999", "id < 119999 AND HASH_SPLIT(id, 0, 0.5) AND id NOT BETWEEN 40000 AND 60000")) {
+            List<TensorBatch> batches =
+                    DrivenEnumerator.readAll(builder.get().where(filter).build());
+            assertThat(DirectRead.values(batches, "c").stream()
+                            .map(String::valueOf)
+                            .toList())
+                    .hasSizeGreaterThan(40_000)
+                    .isEqualTo(Ids.of(batches).stream()
+                            .map(id -> expected.get(id.intValue()))
+                            .toList());
+        }
+        assertThatThrownBy(() -> DrivenEnumerator.readAll(builder.get().build()))
+                .hasStackTraceContaining("row 119999 has the shape 4x1");
     }
 
     @Test

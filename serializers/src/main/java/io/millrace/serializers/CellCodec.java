@@ -21,7 +21,7 @@ public interface CellCodec extends Serializable {
     /**
      * Decodes a cell that is not null. An exception fails the job, which then names the file, column and row.
      *
-     * @param cell read-only and little-endian
+     * @param cell read-only, little-endian, and valid only during the call
      * @return a value that {@link io.millrace.tensors.TensorBatchBuilder} takes for the type, such as a {@code float[]}
      */
     @Nullable

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -85,10 +86,10 @@ final class OpenFile implements AutoCloseable {
         return footer.rowGroups().get(group).rows();
     }
 
-    RowGroupReader storedReader(int group, List<String> names, boolean sparse) {
+    RowGroupReader storedReader(int group, List<String> names, boolean lends, boolean sparse) {
         Map<String, Node> nodes = new LinkedHashMap<>();
         names.forEach(name -> nodes.put(name, footer.schema().find(name).node()));
-        return new RowGroupReader(open(group), nodes, sparse);
+        return new RowGroupReader(open(group), nodes, lends ? nodes.keySet() : Set.of(), sparse);
     }
 
     RowReader reader(int group, TensorSchema schema, long from, long to) {

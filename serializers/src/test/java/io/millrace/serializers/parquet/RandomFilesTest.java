@@ -126,7 +126,8 @@ class RandomFilesTest {
         int first = 0;
         for (int group = 0; group < file.footer.rowGroups().size(); group++) {
             long rows = file.rows(group);
-            try (RowGroupReader reader = file.storedReader(group, schema.names(), random.nextBoolean())) {
+            try (RowGroupReader reader =
+                    file.storedReader(group, schema.names(), random.nextBoolean(), random.nextBoolean())) {
                 while (reader.position() < rows) {
                     int from = first + (int) reader.position();
                     long end =

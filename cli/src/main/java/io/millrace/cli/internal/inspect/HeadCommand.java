@@ -57,9 +57,9 @@ public final class HeadCommand extends ReadCommand {
             }
         });
         if (job.isEndless()) {
-job.countRows();
-}
-List<PlannedFile> files = Planner.plan(job.read(), ReadOptions.readerMemory(options), job.notices());
+            job.countRows();
+        }
+        List<PlannedFile> files = Planner.plan(job.read(), ReadOptions.readerMemory(options), job.notices());
         EpochPlan plan = new EpochPlan(job.spec(), PlanProgress.start(files));
         try (RangeDecoder decoder = new RangeDecoder(job.read(), options, new ReadCounters())) {
             RowSplit split = plan.next();

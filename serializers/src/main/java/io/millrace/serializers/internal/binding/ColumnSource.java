@@ -19,5 +19,10 @@ public sealed interface ColumnSource {
             Node node,
             Conversion before,
             @Nullable Decoding decoding,
-            Conversion after) implements ColumnSource {}
+            Conversion after) implements ColumnSource {
+        /** Whether the decoding is the job's own, of binary cells, and not a shape that the file states. */
+        public boolean holdsCells() {
+            return decoding != null && decoding.equals(spec.decoding());
+        }
+    }
 }

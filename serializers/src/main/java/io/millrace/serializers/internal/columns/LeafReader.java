@@ -28,22 +28,27 @@ final class LeafReader {
     private final PageReader pages;
     private final ReaderMemory memory;
     private final LevelWalker levels;
-    private final ValueBuffer values;
+    private final ValueBuffer whole;
     /** What any entry may add: a slot at each depth, the innermost at the width that it is read as. */
     private final long bytesPerEntry;
 
     private final int slotWidth;
 
+    /** That buffer or, while there is a header, one of values without it. */
+    private ValueBuffer values;
+
+    private byte @Nullable [] header;
     private @Nullable DataPage page;
     private @Nullable ValueDecoder decoder;
     private double bytesPerRow;
 
-    LeafReader(Node.Leaf leaf, ChunkInfo chunk, long rows, PageReader pages, ReaderMemory memory, int[] scratch) {
+    LeafReader(Node.Leaf leaf, ChunkInfo chunk, long rows, PageReader pages, ValueBuffer values, ReaderMemory memory) {
         this.leaf = leaf;
         this.pages = pages;
         this.memory = memory;
         levels = new LevelWalker(leaf, memory);
-        values = new ValueBuffer(leaf.storedWidth(), memory, scratch);
+        this.values = values;
+        whole = values;
         boolean variable = leaf.storedWidth() == Layouts.VARIABLE;
         slotWidth = Math.max(variable ? 4 : leaf.storedWidth(), Layouts.width(leaf.type()));
         bytesPerEntry = slotWidth + 4L * leaf.maxRepetition();
@@ -90,13 +95,40 @@ final class LeafReader {
         }
         long perEntry = Math.max(bytesPerEntry, decoder == null ? 0 : decoder.bytesPerValue());
         levels.walk(rowLimit, (int) Math.min(Math.max(1, room / perEntry), Integer.MAX_VALUE));
+        double growth = growth(rowLimit, overBudget);
+        long ceiling = overBudget ? Bytes.MAX_ARRAY : budget;
+        if (header != null) {
+            values.expect(growth, ceiling);
+            readStripped(header);
+        }
         int count = levels.values() - values.count();
         if (count > 0) {
-            values.expect(growth(rowLimit, overBudget), overBudget ? Bytes.MAX_ARRAY : budget);
+            values.expect(growth, ceiling);
             (decoder == null ? newDecoder() : decoder).read(count, values);
         }
         if (levels.nulls() > 0) {
             memory.check((long) levels.nulls() * slotWidth, "a row");
+        }
+    }
+
+    /** Goes back to whole byte arrays at a null, or at one of another kind. */
+    private void readStripped(byte[] expected) {
+        int count = levels.values() - values.count();
+        if (levels.nulls() > 0 || decoder == null || decoder.readStripped(count, expected, values) < count) {
+            whole.addUnstripped(expected, values);
+            values = whole;
+            header = null;
+        }
+    }
+
+    /**
+     * Says that the next byte arrays are likely to be this header and then so many bytes. If all of a batch are, it is
+     * taken as those bytes alone, in a column of that width.
+     */
+    void expectCells(byte[] likelyHeader, int width) {
+        if (levels.rows() == 0) {
+            header = likelyHeader;
+            values = whole.stripped(width);
         }
     }
 
@@ -200,6 +232,11 @@ final class LeafReader {
         if (levels.rows() > 0 || levels.entriesLeft() > 0 || pages.hasNext()) {
             throw BadDataException.damaged("it holds more rows than the footer says");
         }
+    }
+
+    void release() {
+        pages.release();
+        whole.release();
     }
 
     PageReader pages() {

@@ -1,6 +1,9 @@
 package io.millrace.serializers.internal.columns;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.internal.encodings.ValueBuffer;
 import io.millrace.serializers.internal.footer.ChunkInfo;
 import io.millrace.serializers.internal.footer.PageIndex;
 import io.millrace.serializers.internal.io.BadDataException;
@@ -12,9 +15,11 @@ import io.millrace.tensors.internal.layout.BatchTooLargeException;
 import io.millrace.tensors.internal.layout.ColumnData;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Reads columns of one row group as they are stored, a few megabytes at a time, streaming each page by page. */
 public final class RowGroupReader implements AutoCloseable {
@@ -39,22 +44,30 @@ public final class RowGroupReader implements AutoCloseable {
     private final ChunkInputs inputs;
     private final List<ChunkInfo> chunks = new ArrayList<>();
     private final List<LeafReader> leaves = new ArrayList<>();
+    private final Map<String, Integer> firstLeaves = new HashMap<>();
     private final BitSet indexed = new BitSet();
     private long position;
 
     /**
      * Opens some columns, by their names in messages.
      *
+     * @param lent the columns whose byte arrays the caller is done with before it reads or skips again
      * @param sparse whether most rows will be skipped, so that even small chunks are better read by their index
      */
-    public RowGroupReader(OpenRowGroup group, Map<String, Node> columns, boolean sparse) {
+    public RowGroupReader(OpenRowGroup group, Map<String, Node> columns, Set<String> lent, boolean sparse) {
         this.group = group;
         this.columns = columns;
         this.sparse = sparse;
         rows = group.info().rows();
-        List<Node.Leaf> selected = columns.values().stream()
-                .flatMap(node -> node.leaves().stream())
-                .toList();
+        List<Node.Leaf> selected = new ArrayList<>();
+        BitSet lends = new BitSet();
+        columns.forEach((name, node) -> {
+            firstLeaves.put(name, selected.size());
+            for (Node.Leaf leaf : node.leaves()) {
+                lends.set(selected.size(), lent.contains(name));
+                selected.add(leaf);
+            }
+        });
         batchBytes = Math.max(LEAST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, BYTES_PER_LEAF * selected.size()));
         for (Node.Leaf leaf : selected) {
             ChunkInfo chunk = group.info().chunks().get(leaf.index());
@@ -73,7 +86,8 @@ public final class RowGroupReader implements AutoCloseable {
         for (int i = 0; i < selected.size(); i++) {
             PageReader pages =
                     new PageReader(selected.get(i), chunks.get(i), inputs.get(i), memory, group.decompressor());
-            leaves.add(new LeafReader(selected.get(i), chunks.get(i), rows, pages, memory, scratch));
+            ValueBuffer values = new ValueBuffer(selected.get(i).storedWidth(), lends.get(i), memory, scratch);
+            leaves.add(new LeafReader(selected.get(i), chunks.get(i), rows, pages, values, memory));
         }
     }
 
@@ -108,6 +122,11 @@ public final class RowGroupReader implements AutoCloseable {
             }
         }
         position = row;
+    }
+
+    /** For a binary column: see {@link LeafReader#expectCells}. */
+    public void expectCells(String column, byte[] header, int width) {
+        leaves.get(requireNonNull(firstLeaves.get(column))).expectCells(header, width);
     }
 
     /** Reads at least one row of each column, and none from {@code endRow} on. */
@@ -155,7 +174,7 @@ public final class RowGroupReader implements AutoCloseable {
 
     @Override
     public void close() {
-        leaves.forEach(leaf -> leaf.pages().release());
+        leaves.forEach(LeafReader::release);
         inputs.release();
         group.memory().endBatch();
     }

@@ -18,11 +18,6 @@ public record CodecDecoding(CellCodec codec) implements Decoding {
     }
 
     @Override
-    public String name() {
-        return codec.name();
-    }
-
-    @Override
     public ColumnDecoder open(ReaderMemory memory) {
         return new ColumnDecoder() {
             /** A codec does not say what a cell will take, so the first few tell, one batch at a time. */
@@ -53,7 +48,7 @@ public record CodecDecoding(CellCodec codec) implements Decoding {
             try {
                 builder.add(cells.isNull(row) ? null : codec.decode(Scalars.asBytes(ScalarType.BINARY, cells, row)));
             } catch (IOException | RuntimeException e) {
-                BadRowException failure = new BadRowException(row, "cannot be decoded as " + name() + ": " + e);
+                BadRowException failure = new BadRowException(row, "cannot be decoded as " + codec.name() + ": " + e);
                 failure.initCause(e);
                 throw failure;
             }

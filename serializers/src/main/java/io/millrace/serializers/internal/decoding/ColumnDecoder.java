@@ -1,6 +1,7 @@
 package io.millrace.serializers.internal.decoding;
 
 import io.millrace.tensors.internal.layout.ColumnData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a {@link Decoding} to a column, which may be a slice and may hold nulls. A row that cannot be decoded is a
@@ -8,7 +9,7 @@ import io.millrace.tensors.internal.layout.ColumnData;
  */
 @FunctionalInterface
 public interface ColumnDecoder extends AutoCloseable {
-    /** The same rows, decoded. */
+    /** The same rows, decoded. The result shares no buffer with binary cells, which are only lent. */
     ColumnData decode(ColumnData stored);
 
     /**
@@ -17,6 +18,14 @@ public interface ColumnDecoder extends AutoCloseable {
      */
     default long decodedBytes(ColumnData stored, int row) {
         return 0;
+    }
+
+    /**
+     * The header of the last cell, if any cell that has it goes on with its values exactly as a batch holds them. A reader
+     * then only has to strip it.
+     */
+    default byte @Nullable [] plainHeader() {
+        return null;
     }
 
     /** Whether {@link #decodedBytes} is worth asking. */

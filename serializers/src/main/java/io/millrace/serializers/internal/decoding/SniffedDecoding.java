@@ -22,11 +22,6 @@ public record SniffedDecoding(ColumnType type) implements Decoding {
     }
 
     @Override
-    public String name() {
-        return "declared";
-    }
-
-    @Override
     public ColumnDecoder open(ReaderMemory memory) {
         return new ColumnDecoder() {
             private @Nullable ColumnDecoder chosen;
@@ -49,6 +44,11 @@ public record SniffedDecoding(ColumnType type) implements Decoding {
                     }
                 }
                 return Constants.nulls(type, stored.length());
+            }
+
+            @Override
+            public byte @Nullable [] plainHeader() {
+                return chosen == null ? null : chosen.plainHeader();
             }
 
             private ColumnDecoder choose(BytesData cells, int row) {

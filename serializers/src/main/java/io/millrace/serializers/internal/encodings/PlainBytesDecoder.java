@@ -2,6 +2,7 @@ package io.millrace.serializers.internal.encodings;
 
 import io.millrace.serializers.internal.io.ByteCursor;
 import io.millrace.tensors.internal.layout.Bytes;
+import java.util.Arrays;
 
 /** PLAIN byte arrays, each behind its length in four bytes. */
 final class PlainBytesDecoder implements ValueDecoder {
@@ -51,5 +52,26 @@ final class PlainBytesDecoder implements ValueDecoder {
             Bytes.append(input.bytes(), from + 4, target.bytes, offsets[i], length);
             from += 4 + length;
         }
+    }
+
+    @Override
+    public int readStripped(int count, byte[] header, ValueBuffer target) {
+        int width = target.width();
+        int length = header.length + width;
+        int most = Math.min(count, input.remaining() / (4 + length));
+        int at = target.addFixed(most);
+        byte[] page = input.bytes();
+        int from = input.position() + 4;
+        int done = 0;
+        while (done < most
+                && Bytes.getInt(page, from - 4) == length
+                && Arrays.equals(page, from, from + header.length, header, 0, header.length)) {
+            System.arraycopy(page, from + header.length, target.bytes, at + done * width, width);
+            from += 4 + length;
+            done++;
+        }
+        input.take((long) done * (4 + length));
+        target.count -= most - done;
+        return done;
     }
 }

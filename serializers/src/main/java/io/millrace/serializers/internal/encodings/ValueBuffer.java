@@ -13,9 +13,13 @@ public final class ValueBuffer {
     private static final int[] NO_OFFSETS = {0};
 
     private final int width;
+    private final boolean lends;
     private final ReaderMemory memory;
     private double growth = 1;
     private long ceiling;
+
+    /** The bytes at the front that are lent, and that the rest must replace before more are added. */
+    private int lentBytes;
 
     byte[] bytes = Bytes.EMPTY;
     /** For byte arrays, where each begins, and where the last ends. */
@@ -25,14 +29,43 @@ public final class ValueBuffer {
     /** For decoders, to unpack into. It is small enough to stay in the first-level cache. */
     final int[] scratch;
 
-    public ValueBuffer(int width, ReaderMemory memory, int[] scratch) {
+    /**
+     * Makes an empty buffer.
+     *
+     * @param lends whether byte arrays are only lent, until more are decoded. That suits cells which are decoded at once
+     *     into something else, since one buffer then stays in cache and nothing is left for the collector
+     */
+    public ValueBuffer(int width, boolean lends, ReaderMemory memory, int[] scratch) {
         this.width = width;
+        this.lends = lends && width == Layouts.VARIABLE;
         this.memory = memory;
         this.scratch = scratch;
     }
 
     public int count() {
         return count;
+    }
+
+    int width() {
+        return width;
+    }
+
+    /** An empty buffer for what is left of byte arrays without their header. */
+    public ValueBuffer stripped(int valueWidth) {
+        return new ValueBuffer(valueWidth, false, memory, scratch);
+    }
+
+    /** Appends the values of such a buffer, each behind the header again. */
+    public void addUnstripped(byte[] header, ValueBuffer values) {
+        int first = addVariable(values.count);
+        int length = header.length + values.width;
+        reserveBytes(offsets[first] + (long) values.count * length);
+        for (int i = 0; i < values.count; i++) {
+            int at = offsets[first + i];
+            System.arraycopy(header, 0, bytes, at, header.length);
+            System.arraycopy(values.bytes, i * values.width, bytes, at + header.length, values.width);
+            offsets[first + i + 1] = at + length;
+        }
     }
 
     public long sizeInBytes() {
@@ -68,6 +101,7 @@ public final class ValueBuffer {
 
     /** Adds byte arrays, and returns the index of the first. The caller sets their ends, then reserves their bytes. */
     int addVariable(int values) {
+        reclaim();
         long needed = count + 1L + values;
         if (needed > offsets.length) {
             offsets = memory.grow(offsets, capacity(needed, ceiling / 4));
@@ -77,8 +111,29 @@ public final class ValueBuffer {
     }
 
     void reserveBytes(long total) {
-        if (total > bytes.length) {
+        if (total <= bytes.length) {
+            return;
+        } else if (!lends) {
             bytes = memory.grow(bytes, capacity(total, ceiling));
+            return;
+        }
+        byte[] larger = memory.borrow(capacity(total, ceiling), "a row");
+        System.arraycopy(bytes, 0, larger, 0, bytes.length);
+        release();
+        bytes = larger;
+    }
+
+    private void reclaim() {
+        if (lentBytes > 0) {
+            System.arraycopy(bytes, lentBytes, bytes, 0, offsets[count]);
+            lentBytes = 0;
+        }
+    }
+
+    public void release() {
+        if (lends) {
+            memory.giveBack(bytes);
+            bytes = Bytes.EMPTY;
         }
     }
 
@@ -88,11 +143,12 @@ public final class ValueBuffer {
 
     /** Gives away the first values, and keeps the rest. */
     public ColumnData take(int values) {
+        reclaim();
         boolean variable = width == Layouts.VARIABLE;
         int cut = variable ? offsets[values] : values * width;
         int end = variable ? offsets[count] : count * width;
         // Whoever holds the batch counts its values, so it should not carry much unused room.
-        byte[] taken = bytes.length - cut > cut / 8 + 64 ? Arrays.copyOf(bytes, cut) : bytes;
+        byte[] taken = !lends && bytes.length - cut > cut / 8 + 64 ? Arrays.copyOf(bytes, cut) : bytes;
         ColumnData result = variable
                 ? new BytesData(
                         offsets.length > 2L * values + 2 ? Arrays.copyOf(offsets, values + 1) : offsets,
@@ -101,7 +157,11 @@ public final class ValueBuffer {
                         0,
                         values)
                 : new FixedData(width, taken, null, 0, values);
-        bytes = cut == end ? Bytes.EMPTY : Arrays.copyOfRange(bytes, cut, end);
+        if (lends) {
+            lentBytes = cut;
+        } else {
+            bytes = cut == end ? Bytes.EMPTY : Arrays.copyOfRange(bytes, cut, end);
+        }
         if (variable) {
             int[] old = offsets;
             offsets = new int[count - values + 1];

@@ -16,6 +16,14 @@ public interface ValueDecoder {
     void read(int count, ValueBuffer target);
 
     /**
+     * Reads byte arrays for as long as each is the header and then one value of the target's width, and keeps only that.
+     * Returns how many there were, which for an encoding that gains nothing by it is 0.
+     */
+    default int readStripped(int count, byte[] header, ValueBuffer target) {
+        return 0;
+    }
+
+    /**
      * The bytes to allow for each value when deciding how many to read. Where an encoding can expand, it is the
      * longest value; where a small page bounds the total, the average will do.
      */

@@ -55,25 +55,6 @@ public record ImageDecoding(ColumnType type, boolean converts, boolean resizes) 
         return new ImageDecoding(new TensorType(Tensors.elementOf(type), shape), converts, true);
     }
 
-    /** Checks each row against a declared type, which may repeat or leave open what a conversion or resize settles. */
-    public ImageDecoding withType(ColumnType declared) {
-        List<Integer> shape = new ArrayList<>(shapeOf(declared));
-        List<Integer> present = shapeOf(type);
-        boolean agrees = !resizes || (settle(shape, 0, present.get(0)) && settle(shape, 1, present.get(1)));
-        if (converts) {
-            agrees &= shape.size() == 2 ? channelsOf(present) == 1 : settle(shape, 2, channelsOf(present));
-        }
-        if (!agrees) {
-            throw new IllegalArgumentException("its images are decoded to " + type + ", which cannot be " + declared);
-        }
-        return new ImageDecoding(new TensorType(Tensors.elementOf(declared), shape), converts, resizes);
-    }
-
-    @Override
-    public String name() {
-        return (converts ? "image" : "stored-image") + (resizes ? ":resized" : "");
-    }
-
     @Override
     public ColumnDecoder open(ReaderMemory memory) {
         return new ImageCells(this, memory);
@@ -83,18 +64,11 @@ public record ImageDecoding(ColumnType type, boolean converts, boolean resizes) 
         return shape.size() == 2 ? 1 : shape.get(2);
     }
 
-    private static boolean settle(List<Integer> shape, int dimension, int length) {
-        int declared = shape.set(dimension, length);
-        return declared == length || declared == TensorType.OPEN;
-    }
-
     private static List<Integer> shapeOf(ColumnType type) {
-        ColumnType element = Tensors.elementOf(type);
-        List<Integer> shape = Tensors.shapeOf(type);
-        if ((element != ScalarType.UINT8 && element != ScalarType.UINT16) || shape.size() < 2 || shape.size() > 3) {
+        if (!canGive(type)) {
             throw new IllegalArgumentException(
                     "an image is a uint8 or uint16 tensor of 2 or 3 dimensions, not " + type);
         }
-        return shape;
+        return Tensors.shapeOf(type);
     }
 }

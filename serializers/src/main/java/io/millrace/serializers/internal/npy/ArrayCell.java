@@ -105,6 +105,16 @@ final class ArrayCell implements AutoCloseable {
         return fitted;
     }
 
+    /** The header of the last cell, if its values follow uncompressed, row-major and little-endian. */
+    byte @Nullable [] plainHeader() {
+        return valuesAt < 0
+                        || header.size() == 0
+                        || header.fortranOrder()
+                        || header.dtype().bigEndian()
+                ? null
+                : header.bytes();
+    }
+
     /** The refusal of the cell's dtype. */
     BadDataException notOf(ColumnType element) {
         return new BadDataException("it holds " + header.dtype() + " values, and the column is of " + element + ".");

@@ -28,11 +28,6 @@ public record ArrayDecoding(ColumnType type) implements Decoding {
     }
 
     @Override
-    public String name() {
-        return "npy";
-    }
-
-    @Override
     public ColumnDecoder open(ReaderMemory memory) {
         return Layouts.width(Tensors.elementOf(type)) == Layouts.VARIABLE
                 ? new StringArrays(type, memory)

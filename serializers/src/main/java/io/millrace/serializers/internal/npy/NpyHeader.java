@@ -97,6 +97,10 @@ final class NpyHeader {
                 : 0;
     }
 
+    byte[] bytes() {
+        return kept.clone();
+    }
+
     /** Takes up a header, whose length is that from {@link #length}. */
     void read(byte[] bytes, int from, int length) {
         if (repeated(bytes, from, length) > 0) {

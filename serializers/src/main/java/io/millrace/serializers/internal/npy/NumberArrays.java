@@ -11,6 +11,7 @@ import io.millrace.tensors.internal.layout.ListData;
 import io.millrace.tensors.internal.layout.StructData;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@link NumberCells}, with a null in the place of each NaT. */
 final class NumberArrays implements ColumnDecoder {
@@ -51,6 +52,11 @@ final class NumberArrays implements ColumnDecoder {
     @Override
     public long decodedBytes(ColumnData stored, int row) {
         return cells.decodedBytes(stored, row);
+    }
+
+    @Override
+    public byte @Nullable [] plainHeader() {
+        return cells.plainHeader();
     }
 
     @Override

@@ -67,6 +67,11 @@ final class NumberCells extends TensorCells {
         }
     }
 
+    @Override
+    public byte @Nullable [] plainHeader() {
+        return accepted == null || ticks != null || element == ScalarType.BOOL ? null : array.plainHeader();
+    }
+
     private void convertTimes(Ticks conversion, byte[] values, int from, int to) {
         for (int at = from; at < to; at += 8) {
             long stored = Bytes.getLong(values, at);

@@ -31,7 +31,7 @@ final class Bounds {
     /** Null where statistics say nothing of the column: it is decoded from cells, or holds structs. */
     static @Nullable Bounds of(ColumnSource source) {
         if (!(source instanceof ColumnSource.Stored stored)
-                || (stored.decoding() != null && source.spec().decoding() != null)
+                || stored.holdsCells()
                 || !(elementOf(stored.node()) instanceof Node.Leaf leaf)) {
             return null;
         }

@@ -1,6 +1,7 @@
 package io.millrace.serializers.internal.rows;
 
 import io.millrace.serializers.internal.binding.ColumnSource;
+import io.millrace.serializers.internal.columns.RowGroupReader;
 import io.millrace.serializers.internal.decoding.ColumnDecoder;
 import io.millrace.serializers.internal.decoding.Decoding;
 import io.millrace.serializers.internal.io.ReaderMemory;
@@ -9,7 +10,10 @@ import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorType;
 import io.millrace.tensors.internal.convert.Constants;
 import io.millrace.tensors.internal.layout.ColumnData;
+import io.millrace.tensors.internal.layout.FixedData;
+import io.millrace.tensors.internal.layout.FixedListData;
 import io.millrace.tensors.internal.layout.Layouts;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a {@link ColumnsReader}: the stored rows that wait to be decoded, or a constant. */
 final class ColumnReader implements AutoCloseable {
@@ -17,6 +21,9 @@ final class ColumnReader implements AutoCloseable {
     private final ColumnDecoder decoder;
     private final boolean varies;
     private final long leastBytes;
+    /** The type of binary cells that all decode to tensors of one shape; otherwise null. */
+    private final @Nullable TensorType uniform;
+
     private ColumnData waiting;
 
     ColumnReader(ColumnSource source, ReaderMemory memory) {
@@ -24,9 +31,12 @@ final class ColumnReader implements AutoCloseable {
         ColumnType type = source.spec().type();
         Decoding decoding = source instanceof ColumnSource.Stored stored ? stored.decoding() : null;
         decoder = decoding == null ? column -> column : decoding.open(memory);
-        varies = decoding != null
-                && decoder.expands()
-                && !(decoding.type() instanceof TensorType tensor && tensor.isFixed());
+        TensorType fixed =
+                decoding != null && decoding.type() instanceof TensorType tensor && tensor.isFixed() ? tensor : null;
+        varies = decoder.expands() && fixed == null;
+        uniform = source instanceof ColumnSource.Stored stored && stored.node().type() == ScalarType.BINARY
+                ? fixed
+                : null;
         if (source instanceof ColumnSource.Constant constant) {
             waiting = constant.value();
             leastBytes = waiting.sizeInBytes();
@@ -55,6 +65,14 @@ final class ColumnReader implements AutoCloseable {
         return waiting.isNull(row) ? 0 : decoder.decodedBytes(waiting, row);
     }
 
+    /** Lets the reader strip the header that the last cell had from the next ones, which then need no decoding. */
+    void announce(RowGroupReader reader) {
+        byte[] header = uniform == null ? null : decoder.plainHeader();
+        if (uniform != null && header != null) {
+            reader.expectCells(name(), header, (int) Layouts.leastBytes(uniform));
+        }
+    }
+
     void load(ColumnData stored) {
         waiting = ((ColumnSource.Stored) source).before().apply(stored);
     }
@@ -69,7 +87,18 @@ final class ColumnReader implements AutoCloseable {
         }
         ColumnData taken = rows == waiting.length() ? waiting : waiting.slice(0, rows);
         waiting = waiting.slice(rows, waiting.length() - rows);
-        return stored.after().apply(decoder.decode(taken));
+        return stored.after()
+                .apply(
+                        uniform != null && taken instanceof FixedData stripped
+                                ? asTensors(stripped, uniform)
+                                : decoder.decode(taken));
+    }
+
+    private static ColumnData asTensors(FixedData rows, TensorType type) {
+        int size = Layouts.fixedSize(type);
+        ColumnData values =
+                new FixedData(rows.width() / size, rows.values(), null, rows.offset() * size, rows.length() * size);
+        return new FixedListData(size, values, null, 0, rows.length());
     }
 
     @Override

@@ -9,9 +9,11 @@ import io.millrace.tensors.internal.layout.BadRowException;
 import io.millrace.tensors.internal.layout.BatchTooLargeException;
 import io.millrace.tensors.internal.layout.ColumnData;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,7 @@ final class ColumnsReader implements AutoCloseable {
     private final List<ColumnReader> columns = new ArrayList<>();
     private final List<ColumnReader> stored = new ArrayList<>();
     private final Map<String, Node> nodes = new LinkedHashMap<>();
+    private final Set<String> cellColumns = new HashSet<>();
     private @Nullable RowGroupReader reader;
     private int waiting;
 
@@ -43,6 +46,9 @@ final class ColumnsReader implements AutoCloseable {
             if (source instanceof ColumnSource.Stored found) {
                 stored.add(column);
                 nodes.put(column.name(), found.node());
+                if (found.holdsCells()) {
+                    cellColumns.add(column.name());
+                }
             }
         }
     }
@@ -74,10 +80,13 @@ final class ColumnsReader implements AutoCloseable {
 
     private void load(RowSet wanted, long horizon) {
         if (reader == null) {
-            reader = new RowGroupReader(group, nodes, sparse);
+            reader = new RowGroupReader(group, nodes, cellColumns, sparse);
         }
         long start = wanted.row(0);
         reader.skipTo(start, horizon);
+        for (ColumnReader column : stored) {
+            column.announce(reader);
+        }
         ColumnData[] read = reader.read(wanted.endOfRun((long) (LONGEST_GAP_BYTES / reader.bytesPerRow())));
         waiting = wanted.countBefore(reader.position());
         for (int i = 0; i < read.length; i++) {

@@ -11,10 +11,6 @@ import java.util.Arrays;
 
 /** Decodes the elements of lists, or the pairs of maps. A bad element is reported as the row that holds it. */
 record InLists(ColumnType type, Decoding element) implements Decoding {
-    @Override
-    public String name() {
-        return "each(" + element.name() + ")";
-    }
 
     @Override
     public ColumnDecoder open(ReaderMemory memory) {

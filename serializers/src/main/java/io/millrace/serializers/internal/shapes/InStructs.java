@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes some fields of a struct, given by their places, and passes the others on. */
@@ -29,14 +28,6 @@ record InStructs(StructType type, Map<Integer, Decoding> fields) implements Deco
             }
         }
         return fields.isEmpty() ? null : new InStructs(new StructType(types), fields);
-    }
-
-    @Override
-    public String name() {
-        return fields.entrySet().stream()
-                .map(field -> type.fields().get(field.getKey()).name() + "="
-                        + field.getValue().name())
-                .collect(Collectors.joining(",", "fields(", ")"));
     }
 
     @Override

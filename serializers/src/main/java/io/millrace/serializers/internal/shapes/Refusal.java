@@ -11,10 +11,6 @@ import io.millrace.tensors.internal.layout.BadRowException;
  * when the column is read, which leaves the file's other columns usable.
  */
 record Refusal(ColumnType type, String problem) implements Decoding {
-    @Override
-    public String name() {
-        return "invalid-tensor";
-    }
 
     @Override
     public ColumnDecoder open(ReaderMemory memory) {

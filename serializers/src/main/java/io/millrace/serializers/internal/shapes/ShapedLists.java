@@ -28,11 +28,6 @@ record ShapedLists(TensorType physical, List<Integer> permutation) implements De
         return new TensorType(physical.element(), Transposer.permute(physical.shape(), permutation));
     }
 
-    @Override
-    public String name() {
-        return "shaped" + Transposer.name(permutation);
-    }
-
     /** The tensor that a fixed-size list of these makes. */
     ShapedLists stacked(int count) {
         List<Integer> shape =

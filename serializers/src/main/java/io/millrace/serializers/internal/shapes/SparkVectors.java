@@ -35,11 +35,6 @@ record SparkVectors() implements Decoding {
     }
 
     @Override
-    public String name() {
-        return "spark-vector";
-    }
-
-    @Override
     public ColumnDecoder open(ReaderMemory memory) {
         return new ColumnDecoder() {
             @Override

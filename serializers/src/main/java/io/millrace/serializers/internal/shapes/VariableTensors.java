@@ -24,10 +24,6 @@ import java.util.List;
  */
 record VariableTensors(ColumnType type, List<Integer> uniform, List<Integer> permutation, int dataAt)
         implements Decoding {
-    @Override
-    public String name() {
-        return "variable-shape" + Transposer.name(permutation);
-    }
 
     @Override
     public ColumnDecoder open(ReaderMemory memory) {

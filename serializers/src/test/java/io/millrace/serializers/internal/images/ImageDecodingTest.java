@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorType;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,26 +16,6 @@ class ImageDecodingTest {
 
     private static TensorType uint8(int... shape) {
         return TensorType.of(ScalarType.UINT8, shape);
-    }
-
-    @Test
-    void namesTellApartWhatTypesDoNot() {
-        ImageDecoding stored = ImageDecoding.stored(uint8(OPEN, OPEN, 3));
-
-        assertThat(List.of(stored, stored.resizedTo(2, 2), Images.RGB, Images.RGB.resizedTo(2, 2)))
-                .extracting(ImageDecoding::name)
-                .containsExactly("stored-image", "stored-image:resized", "image", "image:resized");
-    }
-
-    @Test
-    void aDeclaredShapeMayLeaveOpenWhatIsSettledButNotContradictIt() {
-        ImageDecoding resized = Images.RGB.resizedTo(4, 5);
-
-        assertThat(resized.withType(uint8(OPEN, 5, OPEN))).isEqualTo(resized);
-        for (TensorType other : List.of(uint8(4, 6, 3), uint8(4, 5, 4), uint8(4, 5))) {
-            assertThatThrownBy(() -> resized.withType(other))
-                    .hasMessage("its images are decoded to uint8[4x5x3], which cannot be " + other);
-        }
     }
 
     @Test

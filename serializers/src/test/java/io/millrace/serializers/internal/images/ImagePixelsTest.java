@@ -27,7 +27,9 @@ class ImagePixelsTest {
         ImageDecoding decoding = fields[1].equals("stored")
                 ? ImageDecoding.stored(type)
                 : ImageDecoding.converted(element, fields[1].length());
-        decoding = fields[2].equals("-") ? decoding.withType(type) : decoding.resizedTo(shape[0], shape[1]);
+        decoding = fields[2].equals("-")
+                ? new ImageDecoding(type, decoding.converts(), false)
+                : decoding.resizedTo(shape[0], shape[1]);
 
         assertThat(decoding.type()).isEqualTo(type);
         assertThat(Images.crc(Images.pixels(decoding, Images.fixture(fields[0]))))

@@ -85,7 +85,6 @@ class FixedShapesTest {
                         .named("m"));
         Decoding decoding = find(spec, stored);
         assertThat(decoding.type()).hasToString("struct<id: int32, l: list<int32[2]>, m: map<string, int32[1]>>");
-        assertThat(decoding.name()).isEqualTo("fields(l=each(shaped),m=each(fields(value=shaped)))");
         assertThat(InstantiationUtil.clone(decoding)).isEqualTo(decoding);
         Object first = Map.of("id", 1, "l", of(of(1, 2), null), "m", List.of(Map.entry("x", List.of(7))));
         Object last = Map.of("id", 2, "l", List.of(of(3, 4)), "m", List.of(Map.entry("y", List.of(8))));
@@ -107,7 +106,6 @@ class FixedShapesTest {
     void aPermutationThatIsNotItsOwnInverseGivesWhatNumPyGives(String key) {
         Decoding decoding = find(tensor(12, INT, "{\"shape\":[2,2,3],\"" + key + "\":[2,0,1]}"), INTS);
         assertThat(decoding.type()).hasToString("int32[3x2x2]");
-        assertThat(decoding.name()).isEqualTo("shaped:2:0:1");
         // np.arange(12).reshape(2, 2, 3).transpose(2, 0, 1)
         Object expected = of(of(of(0, 3), of(6, 9)), of(of(1, 4), of(7, 10)), of(of(2, 5), of(8, 11)));
         assertThat(decode(decoding, INTS, range(0, 12), null, range(0, 12))).containsExactly(expected, null, expected);

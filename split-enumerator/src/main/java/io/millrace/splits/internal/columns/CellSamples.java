@@ -69,7 +69,7 @@ public final class CellSamples {
             if (node == null || rows == 0) {
                 continue;
             }
-            try (RowGroupReader reader = new RowGroupReader(group, Map.of(name, node), false)) {
+            try (RowGroupReader reader = new RowGroupReader(group, Map.of(name, node), Set.of(name), false)) {
                 for (long batch = 1;
                         batch <= batchesLeft && reader.position() < rows && missing.contains(name);
                         batch++) {

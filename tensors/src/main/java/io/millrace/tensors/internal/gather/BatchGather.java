@@ -32,6 +32,7 @@ public final class BatchGather {
         int[] lengths = batches.stream().mapToInt(TensorBatch::rowCount).toArray();
         NarrowGather narrow = new NarrowGather(order, bounds);
         ListScatter lists = new ListScatter(order, bounds);
+        TensorScatter tensors = new TensorScatter(order, bounds);
         CacheWarmer warmer = new CacheWarmer();
         List<Picks> picks = new ArrayList<>();
         return byColumn(batches, bounds, sources -> {
@@ -39,6 +40,8 @@ public final class BatchGather {
                 return narrow.reorder(sources);
             } else if (lists.suits(sources)) {
                 return lists.reorder(sources);
+            } else if (tensors.suits(sources)) {
+                return tensors.reorder(sources);
             } else if (picks.isEmpty()) {
                 picks.addAll(locate(lengths, order, bounds));
             }

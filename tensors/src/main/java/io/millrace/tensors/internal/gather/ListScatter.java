@@ -12,9 +12,9 @@ import io.millrace.tensors.internal.layout.ListData;
  */
 final class ListScatter {
     /** Longer rows are copied as fast in any order. */
-    private static final int LONGEST_ROW = 1024;
+    static final int LONGEST_ROW = 1024;
     /** The outputs of a larger column would not stay in the cache. */
-    private static final long MOST_BYTES = 8 << 20;
+    static final long MOST_BYTES = 8 << 20;
 
     private final int[] order;
     private final int[] bounds;
