@@ -23,10 +23,16 @@ KEPT_IN_A_CROWD = 0.7
 
 class Target(NamedTuple):
     times_pyarrow: float
-    times_flink: float
+    times_flink: float | None = None  # Flink's source cannot decode cells.
 
 
-TARGETS = {"wide": Target(2.5, 8), "tabular": Target(3, 2), "ragged": Target(2.5, 8)}
+TARGETS = {
+    "wide": Target(2.5, 8),
+    "tabular": Target(3, 2),
+    "ragged": Target(2.5, 8),
+    "ndarray": Target(2),
+    "images": Target(1),
+}
 
 
 class Rate(NamedTuple):
@@ -63,31 +69,23 @@ def compare(dataset: Path, loader: Path, target: Target) -> tuple[list[str], boo
     bench = [ROOT / "bin/millrace", "bench", dataset, "--json", "--shuffle", "--batch-size", 512, "--parallelism"]
     pyarrow = measure(rows, sys.executable, loader, dataset, "--threads", WORKERS, "--runs", 5)
     millrace = measure(rows, *bench, WORKERS)
-    crowded = measure(rows, *bench, CROWD)
-    flink = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3, "all")
-    flink_id = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3, "id")
-    ratios = [
-        (millrace.warm / pyarrow.warm, target.times_pyarrow),
-        (millrace.warm / flink.warm, target.times_flink),
-        (crowded.warm / millrace.warm, KEPT_IN_A_CROWD),
-    ]
+    rates = [str(millrace), str(pyarrow)]
+    ratios = [(millrace.warm / pyarrow.warm, target.times_pyarrow)]
+    if target.times_flink:
+        crowded = measure(rows, *bench, CROWD)
+        flink = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3, "all")
+        flink_id = measure(rows, HERE / "flink-baseline", dataset, WORKERS, 3, "id")
+        rates += [str(flink), f"{flink_id.warm:,}", f"{crowded.warm:,}"]
+        ratios += [(millrace.warm / flink.warm, target.times_flink), (crowded.warm / millrace.warm, KEPT_IN_A_CROWD)]
     verdicts = [f"{ratio:.2f} ({'needs' if ratio >= least else 'MISSES'} {least:g})" for ratio, least in ratios]
-    cells = [
-        dataset.name,
-        str(millrace),
-        str(pyarrow),
-        str(flink),
-        f"{flink_id.warm:,}",
-        f"{crowded.warm:,}",
-        *verdicts,
-    ]
+    cells = [dataset.name, *rates, *[""] * (5 - len(rates)), *verdicts, *[""] * (3 - len(verdicts))]
     return cells, all(ratio >= least for ratio, least in ratios)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="e2e/benchmark", description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"of {', '.join(TARGETS)}; all by default")
-    parser.add_argument("--data", type=Path, default=ROOT / ".build/workloads", help="where the 2.3 GB are kept")
+    parser.add_argument("--data", type=Path, default=ROOT / ".build/workloads", help="where the 2.9 GB are kept")
     parser.add_argument("--loader", type=Path, default=HERE / "pyarrow_loader.py", help="the pyarrow loader to run")
     args = parser.parse_args()
     if unknown := set(args.workloads) - set(TARGETS):

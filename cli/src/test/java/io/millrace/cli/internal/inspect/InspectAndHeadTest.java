@@ -6,11 +6,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.cli.internal.Run;
 import io.millrace.serializers.fixtures.ParquetFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InspectAndHeadTest {
     @TempDir
@@ -52,6 +59,59 @@ class InspectAndHeadTest {
     void inspectAdvisesOnListsThatLookDenseAndOnGroupsThatFillTheShuffle() {
         assertThat(Run.of("inspect", folder, "--shuffle-memory", "2kb").text())
                 .contains("--shape v=6", "raise --shuffle-memory");
+    }
+
+    @Test
+    void inspectSaysWhatAFilterLeavesAndWhetherThatIsExact() throws IOException {
+        JsonNode settled =
+                Run.of("inspect", folder, "--json", "--where", "id >= 100").json();
+
+        assertThat(Stream.of("rows", "rows_exact", "row_groups", "row_groups_pruned")
+                        .map(key -> settled.get(key).asText()))
+                .containsExactly("150", "true", "2", "1");
+        assertThat(Run.of("inspect", folder, "--where", "id > 210").text())
+                .contains("at most 50", "1, besides 2 that the filter rules out");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "petastorm-arrays, 'm_uint16,transposed,zipped,points,words,maybe'",
+        "petastorm-images, 'rgb,gray,depth,any_size'"
+    })
+    void withoutPetastormsMetadataInspectSaysHowToGetTheSameValues(String name, String columns) throws IOException {
+        Path original;
+        try (Stream<Path> files = Files.walk(Path.of("../e2e/corpus", name))) {
+            original = files.filter(file -> file.getFileName().toString().matches("part-.*parquet"))
+                    .sorted()
+                    .findFirst()
+                    .orElseThrow();
+        }
+        Path copy = Files.copy(original, folder.resolve("copy.parquet"));
+        List<Object> command = new ArrayList<>(List.of("head", copy, "--columns", columns));
+        Pattern.compile("(--decode) ([^\\s,.]+)")
+                .matcher(Run.of("inspect", copy, "--columns", columns).text())
+                .results()
+                .forEach(advice -> command.addAll(List.of(advice.group(1), advice.group(2))));
+
+        assertThat(command).hasSize(4 + 2 * columns.split(",").length);
+        assertThat(Run.of(command.toArray()).text())
+                .isEqualTo(Run.of("head", original, "--columns", columns).text());
+    }
+
+    @Test
+    void aSkippedFileIsNamedOnceAndCounted() throws IOException {
+        Files.writeString(folder.resolve("b.parquet"), "PAR1");
+        Run run = Run.of("inspect", folder, "--json", "--skip-damaged-files");
+
+        assertThat(run.json().get("files_skipped").asInt()).isOne();
+        assertThat(run.messages()).containsOnlyOnce("b.parquet is truncated");
+    }
+
+    @Test
+    void headEndsThoughEndlessEpochsKeepNoRow() {
+        assertThat(Run.of("head", folder, "--epochs", -1, "--where", "note = 'v' OR HASH_SPLIT(id, 0, 0.000001)")
+                        .text())
+                .hasLineCount(1);
     }
 
     @Test
