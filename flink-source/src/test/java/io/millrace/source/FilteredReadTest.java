@@ -6,6 +6,8 @@ import io.millrace.serializers.fixtures.Ids;
 import io.millrace.serializers.fixtures.ParquetFiles;
 import io.millrace.source.internal.ReadOptions;
 import io.millrace.tensors.Filter;
+import io.millrace.tensors.internal.layout.Batches;
+import io.millrace.tensors.internal.layout.Layouts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,6 +61,18 @@ class FilteredReadTest {
         assertThat(bytesToRead(
                         TensorSource.builder(file.toString()).where("id = 555").ignoreStatistics(), List.of(555L)))
                 .isLessThan(Files.size(file) / 5);
+    }
+
+    @Test
+    void aFewKeptRowsDoNotHoldOnToTheirNeighbours() {
+        ParquetFiles.ids(root.resolve("a"), 0, 50_000, 50_000);
+
+        assertThat(new DirectRead(root)
+                        .where("id = 7")
+                        .with(ReadOptions.IGNORE_STATISTICS, true)
+                        .batches())
+                .anyMatch(batch -> batch.rowCount() == 1)
+                .allMatch(batch -> Layouts.retainedBytes(Batches.column(batch, 0)) < 100);
     }
 
     @Test

@@ -140,6 +140,14 @@ public final class Column {
         return dense(requireNonNull(fill, "fill"));
     }
 
+    /** The dimensions of one row's tensor, with open ones as that row has them, or null. */
+    public int @Nullable [] getShape(int row) {
+        if (!(type instanceof TensorType tensor)) {
+            throw new IllegalArgumentException("Column '" + name + "' is " + type + ", not a tensor");
+        }
+        return isNull(row) ? null : Layouts.shape(tensor, data, row);
+    }
+
     /** The elements of all rows of a list, tensor or map, end to end. A map's are structs of key and value. */
     public Column values() {
         ColumnType element = elementType();

@@ -27,6 +27,20 @@ import org.junit.jupiter.api.Test;
 
 class ColumnTest {
     @Test
+    void eachRowOfAnOpenTensorHasItsOwnShape() {
+        Column boxes = TensorBatch.builder(
+                        TensorSchema.of().with("b", TensorType.of(ScalarType.INT32, TensorType.OPEN, 2)))
+                .addRow((Object) new int[3][2])
+                .addRow((Object) null)
+                .build()
+                .column("b");
+
+        assertThat(boxes.getShape(0)).containsExactly(3, 2);
+        assertThat(boxes.getShape(1)).isNull();
+        assertThatThrownBy(() -> boxes.values().getShape(0)).hasMessageContaining("not a tensor");
+    }
+
+    @Test
     void primitiveGettersWidenAndRound() {
         assertThat(Samples.column(UINT8, 200).getInt(0)).isEqualTo(200);
         assertThat(Samples.column(UINT32, 4_000_000_000L).getLong(0)).isEqualTo(4_000_000_000L);

@@ -1,7 +1,7 @@
 package io.millrace.serializers.parquet;
 
 import io.millrace.serializers.internal.binding.ColumnSpec;
-import io.millrace.serializers.internal.binding.FileBinding;
+import io.millrace.serializers.internal.binding.FileBinder;
 import io.millrace.serializers.internal.binding.RowSpec;
 import io.millrace.serializers.internal.columns.OpenRowGroup;
 import io.millrace.serializers.internal.columns.RowGroupReader;
@@ -98,7 +98,7 @@ final class OpenFile implements AutoCloseable {
                         .map(field -> ColumnSpec.of(field.name(), field.type()))
                         .toList(),
                 List.of());
-        return new RowReader(open(group), FileBinding.of(spec, file.name(), footer, Map.of()), null, from, to);
+        return new RowReader(open(group), new FileBinder(spec).bind(file.name(), footer, Map.of()), null, from, to);
     }
 
     private OpenRowGroup open(int group) {

@@ -42,7 +42,12 @@ final class Cells {
             return struct.fields().stream()
                     .map(field -> field.name() + ": " + text(column.field(field.name()), row))
                     .collect(Collectors.joining(", ", "{", "}"));
-        } else if (type instanceof ListType || type instanceof TensorType || type instanceof MapType) {
+        } else if (type instanceof TensorType) {
+            return elements(type, column.slice(row, 1).values()) + " ("
+                    + Shapes.format(IntStream.of(requireNonNull(column.getShape(row)))
+                            .boxed()
+                            .toList()) + ")";
+        } else if (type instanceof ListType || type instanceof MapType) {
             return elements(type, column.slice(row, 1).values());
         }
         try {
@@ -68,11 +73,7 @@ final class Cells {
         if (cut) {
             shown.add("…");
         }
-        if (type instanceof TensorType tensor) {
-            return shown + " (" + Shapes.format(tensor.shape())
-                    + (tensor.isFixed() ? ")" : ", " + values.size() + " values)");
-        }
-        return cut ? shown + " (" + values.size() + ")" : shown.toString();
+        return cut && !(type instanceof TensorType) ? shown + " (" + values.size() + ")" : shown.toString();
     }
 
     private static String hex(ByteBuffer bytes) {

@@ -75,7 +75,7 @@ class InspectAndHeadTest {
 
     @ParameterizedTest
     @CsvSource({
-        "petastorm-arrays, 'm_uint16,transposed,zipped,points,words,maybe'",
+        "petastorm-arrays, 'm_uint16,transposed,zipped,points,words'",
         "petastorm-images, 'rgb,gray,depth,any_size'"
     })
     void withoutPetastormsMetadataInspectSaysHowToGetTheSameValues(String name, String columns) throws IOException {

@@ -1,6 +1,7 @@
 package io.millrace.source.internal.reader;
 
 import io.millrace.serializers.DatasetException;
+import io.millrace.serializers.internal.binding.FileBinder;
 import io.millrace.serializers.internal.binding.FileBinding;
 import io.millrace.serializers.internal.binding.RowSpec;
 import io.millrace.serializers.internal.footer.Footer;
@@ -26,12 +27,12 @@ final class FooterCache {
     private static final int SHARE = 16;
 
     private final Map<DataFile, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
-    private final RowSpec rows;
+    private final FileBinder binder;
     private final long memoryLimit;
     private long storedBytes;
 
     FooterCache(RowSpec rows, long memoryLimit) {
-        this.rows = rows;
+        binder = new FileBinder(rows);
         this.memoryLimit = memoryLimit;
     }
 
@@ -68,7 +69,7 @@ final class FooterCache {
         if (footer.checksum() != planned.footerChecksum()) {
             throw changed(file, "its footer is another");
         }
-        FileBinding binding = FileBinding.of(rows, file.name(), footer, planned.partition());
+        FileBinding binding = binder.bind(file.name(), footer, planned.partition());
         Deletions deletions = planned.deletions();
         // An estimate: the schema's objects, a reference for each chunk, objects for each one read, and the bitmap.
         long leaves = footer.schema().leaves().size();

@@ -1,11 +1,9 @@
 package io.millrace.serializers.internal.binding;
 
-import io.millrace.serializers.internal.footer.Footer;
 import io.millrace.serializers.internal.schema.Node;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.filter.Condition;
 import io.millrace.tensors.internal.filter.ValueRange;
-import io.millrace.tensors.internal.filter.Verdict;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,22 +25,6 @@ public record FileBinding(
         List<ColumnSource> tested,
         List<ColumnSource> payload,
         boolean usesStatistics) {
-    /** Refuses a file that does not fit, with a {@link MisfitException} if that is for a column's type. */
-    public static FileBinding of(RowSpec spec, String fileName, Footer footer, Map<String, String> partition) {
-        ColumnBinder binder = new ColumnBinder(fileName, new FileColumns(footer, spec.storedFields()), partition);
-        List<ColumnSource> tested = spec.tested().stream().map(binder::bind).toList();
-        Condition condition = spec.filter() == null ? null : Condition.bind(spec.filter(), schemaOf(tested));
-        if (condition != null && condition.judge(constantsOf(tested)::get) == Verdict.ALL) {
-            condition = null;
-            tested = List.of();
-        }
-        TensorSchema early = schemaOf(tested);
-        List<ColumnSource> payload = spec.columns().stream()
-                .filter(column -> !early.contains(column.name()))
-                .map(binder::bind)
-                .toList();
-        return new FileBinding(ColumnSpec.schemaOf(spec.columns()), condition, tested, payload, spec.usesStatistics());
-    }
 
     public static TensorSchema schemaOf(List<ColumnSource> sources) {
         return ColumnSpec.schemaOf(sources.stream().map(ColumnSource::spec).toList());

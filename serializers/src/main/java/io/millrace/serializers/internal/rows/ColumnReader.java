@@ -21,7 +21,7 @@ final class ColumnReader implements AutoCloseable {
     private final ColumnDecoder decoder;
     private final boolean varies;
     private final long leastBytes;
-    /** The type of binary cells that all decode to tensors of one shape; otherwise null. */
+    /** The type of binary cells that all decode to tensors of one size; otherwise null. */
     private final @Nullable TensorType uniform;
 
     private ColumnData waiting;
@@ -31,8 +31,12 @@ final class ColumnReader implements AutoCloseable {
         ColumnType type = source.spec().type();
         Decoding decoding = source instanceof ColumnSource.Stored stored ? stored.decoding() : null;
         decoder = decoding == null ? column -> column : decoding.open(memory);
-        TensorType fixed =
-                decoding != null && decoding.type() instanceof TensorType tensor && tensor.isFixed() ? tensor : null;
+        TensorType fixed = decoding != null
+                        && decoding.type() instanceof TensorType tensor
+                        && tensor.isFixed()
+                        && Layouts.width(tensor.element()) != Layouts.VARIABLE
+                ? tensor
+                : null;
         varies = decoder.expands() && fixed == null;
         uniform = source instanceof ColumnSource.Stored stored && stored.node().type() == ScalarType.BINARY
                 ? fixed

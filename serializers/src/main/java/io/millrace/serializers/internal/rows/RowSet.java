@@ -45,7 +45,8 @@ record RowSet(long base, int @Nullable [] offsets, int from, int size) {
 
     /** The first {@code count} of these rows, out of a column that begins at the row {@code start}. */
     ColumnData pick(ColumnData column, long start, int count) {
-        if (row(count - 1) - row(0) == count - 1) {
+        // A thin slice would keep the whole column alive for as long as its few rows wait for a batch to fill.
+        if (row(count - 1) - row(0) == count - 1 && count > column.length() / 2) {
             return count == column.length() ? column : column.slice((int) (row(0) - start), count);
         }
         int[] rows = new int[count];

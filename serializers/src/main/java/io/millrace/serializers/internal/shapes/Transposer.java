@@ -8,7 +8,6 @@ import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedData;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 
 /**
  * Reorders the values of tensors, as NumPy's {@code transpose} and a copy would. Dimension {@code i} of the result is
@@ -27,11 +26,6 @@ final class Transposer {
         return permutation.isEmpty()
                 ? shape
                 : permutation.stream().map(shape::get).toList();
-    }
-
-    /** A permutation as part of a decoding's name. */
-    static String name(List<Integer> permutation) {
-        return permutation.stream().map(axis -> ":" + axis).collect(Collectors.joining());
     }
 
     /** The values are those of all rows, end to end, and the shapes are the stored ones. */

@@ -2,6 +2,7 @@ package io.millrace.splits.internal.plan;
 
 import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.internal.binding.ColumnSpec;
+import io.millrace.serializers.internal.binding.FileBinder;
 import io.millrace.serializers.internal.binding.FileBinding;
 import io.millrace.serializers.internal.binding.MisfitException;
 import io.millrace.serializers.internal.footer.Footer;
@@ -27,11 +28,15 @@ public final class Planner {
     private final DatasetRead read;
     private final List<ColumnSpec> columns;
     private final List<Pattern> openChoices;
+    /** One for each of the threads that read footers, which end with the scan. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<FileBinder> binders;
     /** The columns that no file has shown so far. */
     private final Set<String> unseen = ConcurrentHashMap.newKeySet();
 
     private Planner(DatasetRead read) {
         this.read = read;
+        binders = ThreadLocal.withInitial(() -> new FileBinder(read.rows()));
         columns = Stream.concat(read.rows().columns().stream(), read.rows().tested().stream())
                 .toList();
         openChoices = read.openChoices().stream().map(Pattern::compile).toList();
@@ -91,7 +96,7 @@ public final class Planner {
             }
         }
         try {
-            return BoundFile.of(file, footer, FileBinding.of(read.rows(), file.name(), footer, file.partition()));
+            return BoundFile.of(file, footer, binders.get().bind(file.name(), footer, file.partition()));
         } catch (MisfitException e) {
             throw new DatasetException(e.getMessage() + advice, e);
         }
