@@ -40,7 +40,8 @@
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.4.2</hadoop.version>
     <slf4j.version>1.7.36</slf4j.version>
-    <test.jvm>-Xmx1g --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
+    <test.compiler/>
+    <test.jvm>-Xmx1g ${test.compiler} --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
     <!-- Many tests provoke failures. Pass -Dtest.log=info to see Flink's log. -->
     <test.log>off</test.log>
   </properties>

@@ -89,3 +89,12 @@ def test_scalars_and_partition_keys_have_their_declared_types(millrace, write):
 
     assert (table.to_pylist(), table.schema.field("n").type) == ([{"n": 255, "zip": "007"}], pa.uint8())
     assert b"zip=7/a.parquet, column 'n': row 0 holds 256, which does not fit uint8" in refusal
+
+
+def test_a_schema_rounds_its_own_values_and_not_those_of_another_dataset(millrace, write, tmp_path_factory):
+    dataset = write({"f": (np.float16, (), "ScalarCodec")}, {"a.parquet": {"f": [0.5]}})
+    other = tmp_path_factory.mktemp("other") / "b.parquet"
+    pq.write_table(pa.table({"f": [0.123456789012]}), other)
+
+    assert read(millrace("export", dataset, "-")).schema.field("f").type == pa.float16()
+    assert sorted(read(millrace("export", dataset, other, "-"))["f"].to_pylist()) == [0.123456789012, 0.5]

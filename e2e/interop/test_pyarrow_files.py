@@ -91,3 +91,13 @@ def test_a_path_outside_ascii_opens_in_the_c_locale(tmp_path, millrace):
     folder.mkdir()
     pq.write_table(pa.table({"größe": [1, 2]}), folder / "ü.parquet")
     assert millrace("head", folder, "--columns", "größe", LC_ALL="C").stdout.decode() == "größe\n1\n2\n"
+
+
+def test_durations_in_two_units_are_a_conflict(millrace, tmp_path):
+    for unit in ("s", "ms"):
+        pq.write_table(pa.table({"id": [1], "wait": pa.array([1], pa.duration(unit))}), tmp_path / f"{unit}.parquet")
+
+    refusal = millrace("head", tmp_path, check=False).stderr
+
+    assert b"/s.parquet: column 'wait' counts seconds here, but milliseconds in" in refusal
+    assert millrace("head", tmp_path, "--columns", "id").stdout.split() == [b"id", b"1", b"1"]

@@ -1,10 +1,13 @@
 package io.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.serializers.fixtures.Ids;
 import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.serializers.internal.footer.ChunkInfo;
 import io.millrace.source.internal.ReadOptions;
+import io.millrace.splits.internal.discovery.ListedFile;
 import io.millrace.tensors.Filter;
 import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.Layouts;
@@ -14,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.parquet.io.api.Binary;
@@ -34,6 +39,42 @@ class FilteredReadTest {
                 .isBetween(Files.size(file) / 200, Files.size(file) * 3 / 100);
         assertThat(bytesToRead(TensorSource.builder(file.toString()), Ids.range(0, 100_000)))
                 .isGreaterThan(Files.size(file) * 9 / 10);
+    }
+
+    @Test
+    void thatHoldsWhereTheFooterIsMostOfTheFile() throws Exception {
+        String fields = IntStream.range(0, 50)
+                .mapToObj(i -> "optional int32 c" + i + ";")
+                .collect(Collectors.joining());
+        Path file = ParquetFiles.write(
+                root.resolve("a"), "required int64 id;" + fields, 1000, 10, (row, i) -> row.add("id", (long) i));
+
+        assertThat(bytesToRead(TensorSource.builder(file.toString()).where("id < 10"), Ids.range(0, 10)))
+                .isLessThan(Files.size(file) * 3 / 100);
+    }
+
+    @Test
+    void anOffsetIndexThatMisplacesAListsRowsIsRefused() throws Exception {
+        Path file = ParquetFiles.write(
+                root.resolve("a"),
+                "required int64 id; repeated int32 v;",
+                10_000,
+                writer -> writer.withPageRowCountLimit(1000),
+                (row, i) -> row.append("id", (long) i).append("v", i));
+        byte[] bytes = Files.readAllBytes(file);
+        ChunkInfo.Extent index = new ListedFile(new org.apache.flink.core.fs.Path(file.toUri()), bytes.length, 0)
+                .readFooter(1 << 20)
+                .rowGroups()
+                .get(0)
+                .chunks()
+                .get(1)
+                .offsetIndex();
+        // The index ends with the last page's first row, in three bytes, and two that close structs.
+        bytes[(int) index.start() + index.length() - 5] ^= 2;
+        Files.write(file, bytes);
+
+        assertThatThrownBy(new DirectRead(root).where("id = 9500")::ids)
+                .hasMessageContaining("its page index disagrees with its pages");
     }
 
     @Test

@@ -8,10 +8,9 @@ import io.millrace.source.internal.BatchEmitter;
 import io.millrace.source.internal.DatasetSource;
 import io.millrace.source.internal.ReadSpecs;
 import io.millrace.splits.internal.discovery.Notices;
-import io.millrace.splits.internal.plan.DataFile;
 import io.millrace.splits.internal.plan.DatasetRead;
+import io.millrace.splits.internal.plan.PlannedFile;
 import io.millrace.splits.internal.plan.Planner;
-import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.plan.RowSplit;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,13 +26,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Flink's own tests for any reader, over a file that holds the integers from 0 to 99. */
 class FlinkReaderContractTest extends SourceReaderTestBase<RowSplit> {
     private DatasetRead spec;
-    private DataFile file;
+    private PlannedFile file;
 
     @BeforeEach
     void writeFile(@TempDir Path root) {
         ParquetFiles.ids(root.resolve("ids"), 0, totalNumRecords, NUM_RECORDS_PER_SPLIT);
         spec = ReadSpecs.resolve(List.of(root.toString()), new Configuration(), Notices.toLog());
-        file = Planner.plan(spec, 1 << 20, Notices.toLog()).get(0).file();
+        file = Planner.plan(spec, 1 << 20, Notices.toLog()).get(0);
     }
 
     @Override
@@ -53,7 +52,7 @@ class FlinkReaderContractTest extends SourceReaderTestBase<RowSplit> {
 
     @Override
     protected RowSplit getSplit(int id, int rows, Boundedness boundedness) {
-        return new RowSplit(id, 0, List.of(new RowRange(file, id, 0, rows)), 0);
+        return new RowSplit(id, 0, List.of(file.range(id, 0, rows)), 0);
     }
 
     @Override

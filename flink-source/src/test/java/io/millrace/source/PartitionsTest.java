@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.serializers.fixtures.Ids;
 import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.source.internal.ReadOptions;
 import io.millrace.tensors.ScalarType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,6 +74,25 @@ class PartitionsTest {
         assertThat(new DirectRead(root).where("k > 99").ids()).isEmpty();
         assertThatThrownBy(() -> new DirectRead(root).where("k > 9 OR id = 1").ids())
                 .hasMessageContaining("k=9");
+    }
+
+    @Test
+    void aColumnThatOnlyPrunedFilesHaveCanStillBeNamed() throws IOException {
+        write("k=1");
+        ParquetFiles.idsWithPayload(root.resolve("k=2/f.parquet"), 5, 1, 1, 1);
+        Files.writeString(write("k=3"), "not Parquet");
+
+        assertThat(new DirectRead(root).where("k = 1").schema().names()).containsExactly("id", "k");
+        assertThat(new DirectRead(root).where("k = 1").columns("payload").values("payload"))
+                .containsExactly((Object) null);
+        assertThat(new DirectRead(root).where("k = 1 AND payload IS NULL").ids())
+                .containsExactly(0L);
+        assertThat(new DirectRead(root)
+                        .where("k = 1")
+                        .with(ReadOptions.MERGE_ALL_SCHEMAS, true)
+                        .schema()
+                        .names())
+                .containsExactly("id", "payload", "k");
     }
 
     @Test

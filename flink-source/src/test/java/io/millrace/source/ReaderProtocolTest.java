@@ -8,11 +8,9 @@ import io.millrace.serializers.fixtures.ParquetFiles;
 import io.millrace.source.internal.DatasetSource;
 import io.millrace.source.internal.ReadSpecs;
 import io.millrace.splits.internal.discovery.Notices;
-import io.millrace.splits.internal.plan.DataFile;
 import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.PlannedFile;
 import io.millrace.splits.internal.plan.Planner;
-import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.plan.RowSplit;
 import io.millrace.tensors.TensorBatch;
 import java.nio.ByteBuffer;
@@ -41,8 +39,8 @@ class ReaderProtocolTest {
     static Path root;
 
     private static DatasetSource<TensorBatch> source;
-    private static DataFile large;
-    private static DataFile small;
+    private static PlannedFile large;
+    private static PlannedFile small;
 
     @BeforeAll
     static void writeFiles() {
@@ -51,8 +49,8 @@ class ReaderProtocolTest {
         DatasetRead spec = ReadSpecs.resolve(List.of(root.toString()), new Configuration(), Notices.toLog());
         source = DatasetSource.ofBatches(spec, new Configuration());
         List<PlannedFile> files = Planner.plan(spec, 1 << 20, Notices.toLog());
-        large = files.get(0).file();
-        small = files.get(1).file();
+        large = files.get(0);
+        small = files.get(1);
     }
 
     @Test
@@ -103,12 +101,12 @@ class ReaderProtocolTest {
                 0,
                 0,
                 List.of(
-                        new RowRange(large, 1, 100, 1300),
-                        new RowRange(small, 0, 3, 3),
-                        new RowRange(small, 0, 3, 8),
-                        new RowRange(large, 0, 2000, 2700),
-                        new RowRange(large, 0, 3000, 3010),
-                        new RowRange(large, 0, 5, 1500)),
+                        large.range(1, 100, 1300),
+                        small.range(0, 3, 3),
+                        small.range(0, 3, 8),
+                        large.range(0, 2000, 2700),
+                        large.range(0, 3000, 3010),
+                        large.range(0, 5, 1500)),
                 0);
         assertThat(readFailingTwice(split, batchesBetween))
                 .isEqualTo(Stream.of(
@@ -135,7 +133,7 @@ class ReaderProtocolTest {
     void emptySplitsAndOneRestoredAtItsLastRowAreReportedFinished() throws Exception {
         try (var driven = reader(
                 new RowSplit(0, 0, List.of(), 0),
-                new RowSplit(1, 0, List.of(new RowRange(small, 0, 4, 4)), 0),
+                new RowSplit(1, 0, List.of(small.range(0, 4, 4)), 0),
                 smallSplit(2).at(10))) {
             driven.pollUntil(() -> driven.context.getNumSplitRequests() == 1);
             assertThat(driven.checkpoint()).isEmpty();
@@ -188,7 +186,8 @@ class ReaderProtocolTest {
             OperatorIOMetricGroup io = driven.context.metricGroup().getIOMetricGroup();
             assertThat(io.getNumRecordsInCounter().getCount()).isEqualTo(batches.size());
             // One of the large file's two row groups.
-            assertThat(io.getNumBytesInCounter().getCount()).isBetween((long) ROWS * PAYLOAD, large.length() * 6 / 10);
+            assertThat(io.getNumBytesInCounter().getCount())
+                    .isBetween((long) ROWS * PAYLOAD, large.file().length() * 6 / 10);
             assertThat(driven.metrics.getCounter("numRowsIn").orElseThrow().getCount())
                     .isEqualTo(ROWS + 10);
             assertThat(driven.metrics.getGauge("epoch").orElseThrow().getValue())
@@ -237,10 +236,10 @@ class ReaderProtocolTest {
     }
 
     private static RowSplit largeSplit(int sequenceAndEpoch) {
-        return new RowSplit(sequenceAndEpoch, sequenceAndEpoch, List.of(new RowRange(large, 0, 0, ROWS)), 0);
+        return new RowSplit(sequenceAndEpoch, sequenceAndEpoch, List.of(large.range(0, 0, ROWS)), 0);
     }
 
     private static RowSplit smallSplit(int sequenceAndEpoch) {
-        return new RowSplit(sequenceAndEpoch, sequenceAndEpoch, List.of(new RowRange(small, 0, 0, 10)), 0);
+        return new RowSplit(sequenceAndEpoch, sequenceAndEpoch, List.of(small.range(0, 0, 10)), 0);
     }
 }

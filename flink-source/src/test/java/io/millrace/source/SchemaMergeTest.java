@@ -126,6 +126,14 @@ class SchemaMergeTest {
     }
 
     @Test
+    void soIsAFieldThatAPatternWouldHaveChosen() throws IOException {
+        writeMany(1999, 1001, "required int64 id; optional group s { optional int32 a; optional int32 b; }");
+        ParquetFiles.write(root.resolve("11998"), "optional group s { optional int32 a; }", 1, 1, (row, i) -> {});
+
+        assertThatThrownBy(new DirectRead(root).columns("s\\..*")::splits).hasMessageContaining("has the column 's.b'");
+    }
+
+    @Test
     void allFilesAreMergedOnRequestAndTheLastAlways() throws IOException {
         writeMany(1999, 1001, "required int64 id; optional int32 extra;");
         ParquetFiles.write(root.resolve("11998"), "optional int32 last;", 1, 1, (row, i) -> {});

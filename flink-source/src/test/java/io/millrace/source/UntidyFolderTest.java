@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.flink.configuration.MemorySize;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,8 +52,16 @@ class UntidyFolderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"z.parquet.tmp", "z.parquet._COPYING_", "z.parquet~", "z.parquet.inprogress.1"})
+    @ValueSource(
+            strings = {
+                "z.parquet.tmp",
+                "z.parquet._COPYING_",
+                "z.parquet~",
+                "z.parquet.inprogress.1",
+                "next.tmp/a.parquet"
+            })
     void anUnfinishedCopyAddsNoRowsUnlessItIsNamed(String name) throws IOException {
+        Files.createDirectories(root.resolve(name).getParent());
         Path copy = Files.copy(good, root.resolve(name));
 
         assertThat(new DirectRead(root).ids()).hasSize(3);
@@ -127,6 +136,21 @@ class UntidyFolderTest {
         assertThat(read.skippedRows).isEqualTo(100);
     }
 
+    @Test
+    void skippedRowGroupsCostNoMemory() throws IOException {
+        Path file = ParquetFiles.idsWithPayload(root.resolve("a.parquet"), 100, 20, 10, 10_000);
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[50_000] ^= 1;
+        Files.write(file, bytes);
+
+        assertThat(new DirectRead(file)
+                        .with(ReadOptions.SKIP_DAMAGED_FILES, true)
+                        .with(ReadOptions.READER_MEMORY, MemorySize.ofMebiBytes(1))
+                        .with(ReadOptions.EPOCHS, 30)
+                        .ids())
+                .hasSize(300);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "_delta_log/0.json, a Delta table, millrace-delta",
@@ -141,6 +165,22 @@ class UntidyFolderTest {
             assertThatThrownBy(new DirectRead(root.resolve(path))::ids)
                     .hasMessageContainingAll(root + "/t is " + kind, remedy);
         }
+    }
+
+    @Test
+    void aHudiPartitionIsKnownByItsOwnMarker() throws IOException {
+        create(".hoodie_partition_metadata", "");
+
+        assertThatThrownBy(new DirectRead(root)::ids).hasMessageContaining("Hudi");
+    }
+
+    @Test
+    void sparksLogOfAStreamIsNotPassedOverInSilence() throws IOException {
+        create("_spark_metadata/0", "v1");
+        DirectRead read = new DirectRead(root);
+
+        assertThat(read.ids()).hasSize(3);
+        assertThat(read.warnings).singleElement().asString().contains("_spark_metadata");
     }
 
     @Test

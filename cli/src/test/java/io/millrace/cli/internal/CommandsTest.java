@@ -24,6 +24,14 @@ class CommandsTest {
     }
 
     @Test
+    void endlessEpochsThatKeepNoRowAreRefused() {
+        Run run = Run.of("export", folder, "-", "--epochs", -1, "--where", "id > 2 AND id < 3");
+
+        assertThat(run.status()).isOne();
+        assertThat(run.messages()).contains("No row passes the filter");
+    }
+
+    @Test
     void endlessEpochsThatWouldDropEveryRowAreRefused() {
         assertThat(Run.of("head", folder, "--epochs", -1, "--last-batch", "drop")
                         .refusal())

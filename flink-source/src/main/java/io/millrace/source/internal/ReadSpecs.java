@@ -12,6 +12,7 @@ import io.millrace.splits.internal.discovery.Dataset;
 import io.millrace.splits.internal.discovery.FileLister;
 import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.DatasetRead;
+import io.millrace.splits.internal.plan.DatasetRead.SchemaOrigin;
 import io.millrace.splits.internal.plan.ReadSpec;
 import io.millrace.tensors.Filter;
 import io.millrace.tensors.TensorSchema;
@@ -55,7 +56,7 @@ public final class ReadSpecs {
             version = dataset.table() == null ? null : dataset.table().version();
             ScanOptions scan = new ScanOptions(
                     ReadOptions.readerMemory(options), options.get(ReadOptions.MERGE_ALL_SCHEMAS), skipsDamaged);
-            columns = new DatasetColumns(dataset, scan, request.filter(), notices);
+            columns = new DatasetColumns(dataset, scan, request, notices);
         }
         ColumnResolver resolver = new ColumnResolver(request, columns, ReadOptions.newMemory(options));
         RowSpec rows = resolver.rows(!options.get(ReadOptions.IGNORE_STATISTICS));
@@ -66,7 +67,15 @@ public final class ReadSpecs {
                 settings(options, rows),
                 options.get(ReadOptions.EPOCHS),
                 shuffled ? options.get(ReadOptions.SEED) : null);
-        return new DatasetRead(spec, rows, version, resolver.openChoices(), declared != null, skipsDamaged);
+        return new DatasetRead(
+                spec,
+                rows,
+                version,
+                resolver.openChoices(),
+                declared != null
+                        ? SchemaOrigin.DECLARED
+                        : columns != null && columns.isSampled() ? SchemaOrigin.SAMPLE : SchemaOrigin.DATASET,
+                skipsDamaged);
     }
 
     private static ColumnRequest request(

@@ -84,7 +84,9 @@ public final class ExportCommand extends ReadCommand {
     private String export(ReadJob job, OutputStream target) throws Exception {
         InOrderQueue queue =
                 new InOrderQueue(Math.min(LOOK_AHEAD_BYTES, Runtime.getRuntime().maxMemory() / 16));
-        try (ProgressBar progress = new ProgressBar(terminal, "export", job.countRows());
+        long expected = job.countRows();
+        long read = 0;
+        try (ProgressBar progress = new ProgressBar(terminal, "export", expected);
                 ArrowOutput output = new ArrowOutput(job.outputSchema(), target);
                 LocalSink<Tuple3<Long, Boolean, TensorBatch>> sink = new LocalSink<>(queue);
                 EmbeddedFlink flink = new EmbeddedFlink(job.parallelism(), new Configuration())) {
@@ -104,6 +106,11 @@ public final class ExportCommand extends ReadCommand {
             SingleStream stream = new SingleStream(job, output::write);
             try {
                 for (TensorBatch batch = queue.take(); batch != null; batch = queue.take()) {
+                    if (job.isEndless() && batch.epoch() > 0 && read == 0) {
+                        throw new IllegalArgumentException(
+                                "No row passes the filter, so endless epochs would give nothing, for ever.");
+                    }
+                    read += batch.rowCount();
                     stream.add(batch);
                     progress.advance(batch.rowCount());
                 }
@@ -114,12 +121,13 @@ public final class ExportCommand extends ReadCommand {
             long dropped = stream.finish();
             output.finish();
             return String.format(Locale.ROOT, "Wrote %,d rows in %,d batches.", output.rows(), output.batches())
-                    + (dropped == 0
-                            ? ""
-                            : String.format(Locale.ROOT, " Dropped %,d rows that did not fill a batch.", dropped))
-                    + (job.notices().skippedFiles() == 0
-                            ? ""
-                            : " Damaged files skipped: " + job.notices().skippedFiles() + ".");
+                    + ifAny(" Dropped %,d rows that did not fill a batch.", dropped)
+                    + ifAny(" Damaged files skipped: %,d.", job.notices().skippedFiles())
+                    + ifAny(" Rows skipped in damaged row groups: %,d.", expected - read);
         }
+    }
+
+    private static String ifAny(String sentence, long count) {
+        return count > 0 ? String.format(Locale.ROOT, sentence, count) : "";
     }
 }

@@ -56,12 +56,10 @@ final class CellAdvice {
     private static @Nullable String advise(String name, byte[] cell, ReaderMemory memory) {
         ImageHeader image = ImageHeaders.read(cell, 0, cell.length);
         if (image != null) {
+            String depth = image.depth() == 16 ? ":uint16" : "";
             return "Column '" + name + "' holds images; the first is " + image + ". Read them with "
-                    + LayoutAdvice.flag(
-                            "decode",
-                            name,
-                            "image" + (image.channels() == 1 ? ":gray" : image.channels() == 3 ? "" : ":rgba")
-                                    + (image.depth() == 16 ? ":uint16" : ""))
+                    + LayoutAdvice.flag("decode", name, "image" + (image.channels() == 4 ? ":rgba" : "") + depth)
+                    + (image.channels() == 1 ? " (image:gray" + depth + " if all are gray)" : "")
                     + ", and add " + LayoutAdvice.flag("resize", name, "224x224")
                     + " or another size for dense batches.";
         }

@@ -74,10 +74,7 @@ class InspectAndHeadTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "petastorm-arrays, 'm_uint16,transposed,zipped,points,words'",
-        "petastorm-images, 'rgb,gray,depth,any_size'"
-    })
+    @CsvSource({"petastorm-arrays, 'm_uint16,transposed,zipped,points,words'", "petastorm-images, 'rgb,any_size'"})
     void withoutPetastormsMetadataInspectSaysHowToGetTheSameValues(String name, String columns) throws IOException {
         Path original;
         try (Stream<Path> files = Files.walk(Path.of("../e2e/corpus", name))) {

@@ -5,23 +5,38 @@ import io.millrace.serializers.internal.binding.FileBinder;
 import io.millrace.serializers.internal.binding.FileBinding;
 import io.millrace.serializers.internal.binding.RowSpec;
 import io.millrace.serializers.internal.footer.Footer;
-import io.millrace.serializers.internal.footer.FooterReader;
-import io.millrace.serializers.internal.io.BadDataException;
+import io.millrace.serializers.internal.footer.FooterFrame;
+import io.millrace.serializers.internal.footer.FooterLayout;
+import io.millrace.serializers.internal.footer.RowGroupInfo;
 import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.splits.internal.plan.DataFile;
+import io.millrace.splits.internal.plan.RowRange;
 import io.millrace.splits.internal.tables.Deletions;
 import io.millrace.splits.internal.tables.TableFormats;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The footers that a reader used last. A shuffled order returns to a file for each of its row groups. */
+/** What a reader knows of the files that it used last. A shuffled order returns to a file for each of its row groups. */
 final class FooterCache {
-    /** A footer, the job's columns matched to it, its deleted rows, and the time of the file that it was read from. */
+    /** A footer's frame, the job's columns matched to it, the file's deleted rows, and its time when they were read. */
     record Entry(
-            Footer footer, FileBinding binding, @Nullable LongPredicate deleted, long modified, long heapBytes) {}
+            FooterFrame frame,
+            FileBinding binding,
+            @Nullable LongPredicate deleted,
+            long modified,
+            long heapBytes) {
+        RowGroupInfo readGroup(InputFile file, RowRange range) {
+            RowGroupInfo group = frame.readGroup(file, range.rowGroup(), range.place());
+            if (group == null) {
+                throw changed(file, "its footer is another");
+            }
+            return group;
+        }
+    }
 
     /** The part of a reader's memory limit that footers may take besides. */
     private static final int SHARE = 16;
@@ -36,7 +51,7 @@ final class FooterCache {
         this.memoryLimit = memoryLimit;
     }
 
-    /** The footer of an open file, which must still be the file that was planned. */
+    /** The entry of an open file, which must still be the file that was planned. */
     Entry get(DataFile planned, InputFile file) {
         if (file.length() != planned.length()) {
             throw changed(file, "it had " + planned.length() + " bytes, and has " + file.length());
@@ -58,28 +73,22 @@ final class FooterCache {
     }
 
     private Entry load(DataFile planned, InputFile file) {
-        Footer footer;
-        try {
-            footer = FooterReader.read(file, planned.footerLength(), memoryLimit);
-        } catch (DatasetException e) {
-            throw BadDataException.kindOf(e) == BadDataException.Kind.OTHER
-                    ? e
-                    : changed(file, "its footer is no longer sound");
-        }
-        if (footer.checksum() != planned.footerChecksum()) {
+        FooterLayout layout = planned.footer();
+        FooterFrame frame = FooterFrame.read(file, layout);
+        if (frame == null) {
             throw changed(file, "its footer is another");
         }
+        Footer footer = frame.with(List.of());
         FileBinding binding = binder.bind(file.name(), footer, planned.partition());
         Deletions deletions = planned.deletions();
-        // An estimate: the schema's objects, a reference for each chunk, objects for each one read, and the bitmap.
-        long leaves = footer.schema().leaves().size();
-        long heapBytes = 600 * leaves
-                + footer.rowGroups().size()
-                        * (64 + 4 * leaves + 112L * binding.leaves().size())
+        // An estimate: the schema's objects, the stored Arrow schema, the constants, and the bitmap.
+        long heapBytes = 1024
+                + 600L * footer.schema().leaves().size()
+                + (layout.length() - layout.listEnd())
                 + binding.constantBytes()
                 + (deletions == null ? 0 : 2 * deletions.count());
         return new Entry(
-                footer.keeping(binding.leaves()),
+                frame,
                 binding,
                 deletions == null ? null : TableFormats.deletedRows(deletions),
                 file.modified(),

@@ -26,13 +26,15 @@ public final class RangeDecoder implements AutoCloseable {
 
     private final DatasetRead read;
     private final FooterCache footers;
-    private final ReaderMemory memory;
+    private final ReadableConfig options;
     private final ReadCounters counters;
     private final Decompressor decompressor = new Decompressor();
+    private ReaderMemory memory;
     private @Nullable Open open;
 
     public RangeDecoder(DatasetRead read, ReadableConfig options, ReadCounters counters) {
         this.read = read;
+        this.options = options;
         this.counters = counters;
         footers = new FooterCache(read.rows(), ReadOptions.readerMemory(options));
         memory = ReadOptions.newMemory(options);
@@ -45,16 +47,15 @@ public final class RangeDecoder implements AutoCloseable {
             RowReader reader = readerFor(range);
             TensorBatch batch = reader.read(split.epoch());
             long position = reader.position();
-            open = new Open(
-                    new RowRange(range.file(), range.rowGroup(), position, range.to()),
-                    requireNonNull(open).file(),
-                    reader);
+            open = new Open(range.startingAt(position), requireNonNull(open).file(), reader);
             return new Fetched(batch, split.at(split.position() + position - range.from()), 0);
         } catch (DatasetException e) {
             if (!read.skipsDamaged() || BadDataException.kindOf(e) != BadDataException.Kind.DAMAGED) {
                 throw e;
             }
             closeFile();
+            // What was borrowed when the failure came is never given back.
+            memory = ReadOptions.newMemory(options);
             LoggerFactory.getLogger(RangeDecoder.class)
                     .warn("Skipping the last {} rows of a damaged row group: {}", range.rows(), e.getMessage());
             TensorBatch none = TensorBatch.builder(read.spec().schema()).build().withEpoch(split.epoch());
@@ -70,8 +71,8 @@ public final class RangeDecoder implements AutoCloseable {
         InputFile file = InputFile.open(new Path(range.file().path()), counters);
         try {
             FooterCache.Entry entry = footers.get(range.file(), file);
-            OpenRowGroup group = new OpenRowGroup(
-                    file, range.rowGroup(), entry.footer().rowGroups().get(range.rowGroup()), memory, decompressor);
+            OpenRowGroup group =
+                    new OpenRowGroup(file, range.rowGroup(), entry.readGroup(file, range), memory, decompressor);
             open = new Open(
                     range, file, new RowReader(group, entry.binding(), entry.deleted(), range.from(), range.to()));
             return open.reader();

@@ -6,6 +6,7 @@ import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.internal.decoding.Decoding;
 import io.millrace.serializers.internal.decoding.SniffedDecoding;
 import io.millrace.serializers.internal.schema.Node;
+import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorType;
 import io.millrace.tensors.internal.convert.Allowance;
 import io.millrace.tensors.internal.convert.Conversion;
@@ -29,7 +30,7 @@ final class ColumnBinder {
     /** Refuses a column that the file holds as a type that cannot become the job's. */
     ColumnSource bind(ColumnSpec spec) {
         FileColumns.Found found = file.find(spec.name());
-        if (found == null) {
+        if (found == null || (found.type() == ScalarType.NULL && partition.containsKey(spec.name()))) {
             return new ColumnSource.Constant(spec, constant(spec));
         }
         Node node = found.node();

@@ -1,6 +1,5 @@
 package io.millrace.serializers.internal.binding;
 
-import io.millrace.serializers.internal.schema.Node;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.filter.Condition;
 import io.millrace.tensors.internal.filter.ValueRange;
@@ -56,11 +55,5 @@ public record FileBinding(
                         ? constant.value().sizeInBytes()
                         : 0)
                 .sum();
-    }
-
-    public List<Node.Leaf> leaves() {
-        return stored().stream()
-                .flatMap(source -> source.node().leaves().stream())
-                .toList();
     }
 }

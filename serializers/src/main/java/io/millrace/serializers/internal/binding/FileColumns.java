@@ -8,6 +8,7 @@ import io.millrace.serializers.internal.schema.StoredField;
 import io.millrace.serializers.internal.shapes.StoredShapes;
 import io.millrace.tensors.ColumnType;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ public final class FileColumns {
 
     public FileSchema schema() {
         return schema;
+    }
+
+    public Map<String, String> durationUnits() {
+        return shapes.durationUnits();
     }
 
     public @Nullable Found find(String name) {

@@ -224,6 +224,7 @@ final class LeafReader {
         }
         levels.dropPage();
         pages.jumpTo(target);
+        nextPage();
         return locations.firstRows()[target];
     }
 

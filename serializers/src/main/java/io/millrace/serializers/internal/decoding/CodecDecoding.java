@@ -47,7 +47,7 @@ public record CodecDecoding(CellCodec codec) implements Decoding {
         for (int row = 0; row < cells.length(); row++) {
             try {
                 builder.add(cells.isNull(row) ? null : codec.decode(Scalars.asBytes(ScalarType.BINARY, cells, row)));
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | LinkageError e) {
                 BadRowException failure = new BadRowException(row, "cannot be decoded as " + codec.name() + ": " + e);
                 failure.initCause(e);
                 throw failure;

@@ -34,17 +34,4 @@ public record ChunkInfo(
     static ChunkInfo unreadable(Supplier<BadDataException> obstacle) {
         return new ChunkInfo(0, 0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueStatistics.NONE, null, null, obstacle);
     }
-
-    ChunkInfo withoutStatistics() {
-        return new ChunkInfo(
-                start,
-                length,
-                uncompressedLength,
-                entries,
-                codec,
-                ValueStatistics.NONE,
-                columnIndex,
-                offsetIndex,
-                obstacle);
-    }
 }

@@ -2,5 +2,9 @@ package io.millrace.serializers.internal.footer;
 
 import java.util.List;
 
-/** A row group: the number of its first row within the file, its rows, and a chunk for each leaf of the schema. */
-public record RowGroupInfo(long firstRow, long rows, List<ChunkInfo> chunks) {}
+/** A row group: its place, its rows, and a chunk for each leaf of the file's schema. */
+public record RowGroupInfo(GroupPlace place, long rows, List<ChunkInfo> chunks) {
+    public long firstRow() {
+        return place.firstRow();
+    }
+}

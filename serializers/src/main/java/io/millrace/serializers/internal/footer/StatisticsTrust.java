@@ -4,12 +4,13 @@ import io.millrace.serializers.internal.schema.Node;
 import io.millrace.tensors.DecimalType;
 import io.millrace.tensors.internal.values.Scalars;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Which of a file's statistics mean what they seem to. A wrong bound would lose rows in silence, so doubt drops it. */
 final class StatisticsTrust {
@@ -21,11 +22,13 @@ final class StatisticsTrust {
 
     private final List<ColumnOrder> orders;
     private final boolean earlyArrow;
+    private final boolean fastparquet;
 
     StatisticsTrust(FileMetaData metadata) {
         orders = metadata.isSetColumn_orders() ? metadata.getColumn_orders() : List.of();
-        earlyArrow = metadata.isSetCreated_by()
-                && EARLY_ARROW.matcher(metadata.getCreated_by()).lookingAt();
+        String writer = Objects.requireNonNullElse(metadata.getCreated_by(), "");
+        earlyArrow = EARLY_ARROW.matcher(writer).lookingAt();
+        fastparquet = writer.startsWith("fastparquet");
     }
 
     /** Whether {@code min_value}, {@code max_value} and the column index are in the order of the leaf's type. */
@@ -39,8 +42,14 @@ final class StatisticsTrust {
                 && !(earlyArrow && leaf.type() instanceof DecimalType);
     }
 
-    ValueStatistics of(Node.Leaf leaf, @Nullable Statistics stored) {
-        if (stored == null) {
+    ValueStatistics of(Node.Leaf leaf, ColumnMetaData chunk) {
+        Statistics stored = chunk.getStatistics();
+        // fastparquet takes the bounds of a categorical column in the order of its categories.
+        if (stored == null
+                || (fastparquet
+                        && (chunk.isSetDictionary_page_offset()
+                                || chunk.getEncodings().stream()
+                                        .anyMatch(encoding -> encoding.name().endsWith("DICTIONARY"))))) {
             return ValueStatistics.NONE;
         }
         byte[] min = null;

@@ -34,6 +34,9 @@ public final class PageReader {
 
     private @Nullable PageLocations locations;
     private boolean jumped;
+    /** What the index says of the page that was jumped to, until that is read; otherwise 0. */
+    private long promisedRows;
+
     private @Nullable PageHeader upcoming;
     private byte[] page = Bytes.EMPTY;
 
@@ -80,9 +83,23 @@ public final class PageReader {
         jumped = true;
         upcoming = null;
         input.seek(known.positions()[target]);
-        if (leaf.maxRepetition() == 0 && peekEntries() != known.rowsOf(target)) {
+        promisedRows = known.rowsOf(target);
+    }
+
+    /** No checksum covers the index, and a wrong first row would pair one row's values with another's. */
+    private void checkPromise(int entries, ByteCursor repetition) {
+        long rows = leaf.maxRepetition() == 0 ? entries : 0;
+        HybridDecoder levels = new HybridDecoder(repetition.duplicate(), HybridDecoder.widthOf(leaf.maxRepetition()));
+        for (int left = leaf.maxRepetition() == 0 ? 0 : entries; left > 0; ) {
+            int run = Math.min(left, levels.peekEqual());
+            rows += levels.value() == 0 ? run : 0;
+            levels.advance(run);
+            left -= run;
+        }
+        if (rows != promisedRows) {
             throw BadDataException.damaged("its page index disagrees with its pages");
         }
+        promisedRows = 0;
     }
 
     /** A chunk that outgrew its dictionary goes on in plain pages, so after a jump it is read only once it is needed. */
@@ -132,6 +149,9 @@ public final class PageReader {
         ByteCursor definition = v2
                 ? cursor.split(header.definitionBytes)
                 : levels(cursor, leaf.definedAt(), header.definitionEncoding, header.entries);
+        if (promisedRows > 0) {
+            checkPromise(header.entries, repetition);
+        }
         return new DataPage(header.entries, values, repetition, definition, cursor);
     }
 

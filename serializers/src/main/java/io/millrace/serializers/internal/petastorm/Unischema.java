@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The schema that Petastorm pickles into the footer of {@code _common_metadata}, or once of {@code _metadata}. */
+/** The schema that Petastorm pickles into the footer of {@code _common_metadata}. */
 public record Unischema(List<UnischemaField> fields) {
     private static final String KEY = "dataset-toolkit.unischema.v1";
     /** What a field takes at most, with its names and shape. A pickle can repeat one in a few bytes. */

@@ -10,7 +10,7 @@ import java.util.Map;
 /**
  * As much of a field of the stored Arrow schema as bears on shapes.
  *
- * @param size the length of a fixed-size list
+ * @param size the length of a fixed-size list, or the unit of a duration
  * @param extension the name of its extension type, or empty
  * @param metadata the parameters of its extension type, or empty
  * @param children one for a list, the struct of the key and the value for a map, and the fields by name for a struct
@@ -25,6 +25,7 @@ record ArrowField(Kind kind, int size, String extension, String metadata, Map<St
         FLOAT,
         BYTES,
         BOOL,
+        DURATION,
         OTHER_VALUE
     }
 
@@ -37,9 +38,9 @@ record ArrowField(Kind kind, int size, String extension, String metadata, Map<St
         return children.values().iterator().next();
     }
 
-    /** Whether it, or anything in it, may state a shape. */
+    /** Whether it, or anything in it, may state a shape or a unit. */
     boolean hasShape() {
-        if (kind == Kind.FIXED_LIST || ArrowTensors.isTensor(extension)) {
+        if (kind == Kind.FIXED_LIST || kind == Kind.DURATION || ArrowTensors.isTensor(extension)) {
             return true;
         }
         for (ArrowField child : children.values()) {
@@ -59,6 +60,6 @@ record ArrowField(Kind kind, int size, String extension, String metadata, Map<St
         } else if (stored == ScalarType.STRING || stored == ScalarType.BINARY) {
             return kind == Kind.BYTES;
         }
-        return kind == (stored == ScalarType.BOOL ? Kind.BOOL : Kind.OTHER_VALUE);
+        return stored == ScalarType.BOOL ? kind == Kind.BOOL : kind == Kind.OTHER_VALUE || kind == Kind.DURATION;
     }
 }

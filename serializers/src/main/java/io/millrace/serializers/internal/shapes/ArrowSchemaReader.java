@@ -9,12 +9,14 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.arrow.flatbuf.Duration;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,10 @@ final class ArrowSchemaReader {
             FixedSizeList list = new FixedSizeList();
             require(field.type(list) != null && list.listSize() >= 0);
             size = list.listSize();
+        } else if (kind == Kind.DURATION) {
+            Duration duration = new Duration();
+            require(field.type(duration) != null && duration.unit() >= 0 && duration.unit() < TimeUnit.names.length);
+            size = duration.unit();
         }
         String extension = metadata(field, "ARROW:extension:name");
         String parameters = ArrowTensors.isTensor(extension) ? metadata(field, "ARROW:extension:metadata") : "";
@@ -105,6 +111,7 @@ final class ArrowSchemaReader {
             case Type.FloatingPoint -> Kind.FLOAT;
             case Type.Utf8, Type.LargeUtf8, Type.Utf8View, Type.Binary, Type.LargeBinary, Type.BinaryView -> Kind.BYTES;
             case Type.Bool -> Kind.BOOL;
+            case Type.Duration -> Kind.DURATION;
             default -> Kind.OTHER_VALUE;
         };
     }

@@ -8,7 +8,9 @@ import io.millrace.tensors.MapType;
 import io.millrace.tensors.StructType;
 import io.millrace.tensors.TensorField;
 import io.millrace.tensors.internal.layout.Layouts;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,25 @@ public final class StoredShapes {
             field = child(field, name);
         }
         return decoding(field, stored);
+    }
+
+    /**
+     * The unit of each duration, which Parquet stores as a bare integer. A key is the names that lead to it, joined by
+     * dots, without those of lists' elements.
+     */
+    public Map<String, String> durationUnits() {
+        Map<String, String> units = new HashMap<>();
+        columns.forEach((name, field) -> addUnits(name, field, units));
+        return units;
+    }
+
+    private static void addUnits(String path, ArrowField field, Map<String, String> units) {
+        if (field.kind() == Kind.DURATION) {
+            units.put(path, org.apache.arrow.flatbuf.TimeUnit.name(field.size()).toLowerCase(Locale.ROOT) + "s");
+        }
+        field.children()
+                .forEach((name, child) ->
+                        addUnits(field.kind() == Kind.STRUCT ? path + "." + name : path, child, units));
     }
 
     private static @Nullable Decoding decoding(@Nullable ArrowField field, ColumnType stored) {

@@ -15,12 +15,15 @@ import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorType;
 import io.millrace.tensors.internal.shapes.Tensors;
 import io.millrace.tensors.internal.text.Spelling;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of the options {@code decode} and {@code resize}. */
@@ -47,14 +50,30 @@ final class Codecs {
             return ImageDecoding.converted(image.group(2) == null ? ScalarType.UINT8 : ScalarType.UINT16, channels);
         }
         List<String> names = new ArrayList<>(NAMES);
-        for (CellCodec own : ServiceLoader.load(CellCodec.class)) {
-            if (own.name().equals(codec)) {
-                return new CodecDecoding(own);
+        try {
+            for (CellCodec own : ServiceLoader.load(CellCodec.class)) {
+                if (own.name().equals(codec)) {
+                    return own(column, own);
+                }
+                names.add(own.name());
             }
-            names.add(own.name());
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new IllegalArgumentException("The codecs on the class path cannot be loaded: " + e, e);
         }
         throw new IllegalArgumentException("There is no codec '" + codec + "' to decode column '" + column + "'. "
                 + Spelling.suggest(codec, names));
+    }
+
+    static Decoding own(String column, CellCodec codec) {
+        try {
+            InstantiationUtil.serializeObject(codec);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(
+                    "The codec '" + codec.name() + "' of column '" + column + "' cannot be sent to the readers: " + e
+                            + ". Make that field transient.",
+                    e);
+        }
+        return new CodecDecoding(codec);
     }
 
     /** Arrays of the element type and the rank of a sample. Its dimensions are no promise for other cells. */

@@ -3,8 +3,11 @@ package io.millrace.splits.internal.columns;
 import io.millrace.tensors.Filter;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.internal.filter.Condition;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,18 @@ public record ColumnRequest(
         Map<String, Object> codecs,
         Map<String, List<Integer>> sizes,
         @Nullable Filter filter) {
+    /** Whether every column that it names is among these columns and partition keys. */
+    boolean isMetBy(MergedColumns known, Set<String> keys) {
+        List<String> names = Stream.of(known.columnNames(), known.fieldNames(), keys)
+                .flatMap(Collection::stream)
+                .toList();
+        return names.containsAll(testedNames())
+                && Stream.of(choices, shapes.keySet(), codecs.keySet())
+                        .flatMap(Collection::stream)
+                        .allMatch(choice -> names.contains(choice)
+                                || !ColumnNames.matching(choice, names).isEmpty());
+    }
+
     List<String> testedNames() {
         return filter == null ? List.of() : Condition.columnsOf(filter);
     }

@@ -7,7 +7,6 @@ import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.internal.binding.ColumnSpec;
 import io.millrace.serializers.internal.binding.EncodedCells;
 import io.millrace.serializers.internal.binding.RowSpec;
-import io.millrace.serializers.internal.decoding.CodecDecoding;
 import io.millrace.serializers.internal.decoding.Decoding;
 import io.millrace.serializers.internal.decoding.SniffedDecoding;
 import io.millrace.serializers.internal.io.ReaderMemory;
@@ -37,10 +36,10 @@ public final class ColumnResolver {
         this.request = request;
         this.dataset = dataset;
         TensorSchema declared = request.declared();
-        returned = declared != null ? declared.names() : ColumnNames.choose(known(), datasetName(), request.choices());
+        returned = declared != null ? declared.names() : ColumnNames.choose(known(), searched(), request.choices());
         for (String name : request.testedNames()) {
             if (declaredType(name) == null && !known().contains(name)) {
-                throw new DatasetException(datasetName() + " has no column '" + name + "', which the filter names. "
+                throw new DatasetException(searched() + " has no column '" + name + "', which the filter names. "
                         + ColumnNames.suggest(known(), name) + " If it is meant as text, put it in single quotes.");
             }
         }
@@ -121,7 +120,7 @@ public final class ColumnResolver {
         }
         Decoding decoding;
         if (codec instanceof CellCodec own) {
-            decoding = new CodecDecoding(own);
+            decoding = Codecs.own(name, own);
         } else if (Codecs.isArray(codec)) {
             decoding = declared == null ? Codecs.arraysLike(name, firstCell, memory) : new ArrayDecoding(declared);
         } else {
@@ -157,6 +156,11 @@ public final class ColumnResolver {
 
     private MergedColumns known() {
         return requireNonNull(dataset).merged();
+    }
+
+    private String searched() {
+        return datasetName()
+                + (requireNonNull(dataset).isSampled() ? ", in the files sampled without merge-all-schemas," : "");
     }
 
     private String datasetName() {

@@ -9,63 +9,92 @@ import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.discovery.PartitionPruning;
 import io.millrace.splits.internal.tables.TableSnapshot;
 import io.millrace.tensors.ColumnType;
-import io.millrace.tensors.Filter;
 import io.millrace.tensors.internal.convert.Allowance;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /** The columns that a dataset offers: a table's, or those of its files and folders together. */
 public final class DatasetColumns {
     /** Beyond this many files, the schema comes from so many of them, unless all are asked for. */
-    public static final int MOST_MERGED = 1000;
+    private static final int MOST_MERGED = 1000;
 
     private record Scanned(ListedFile file, boolean hasRows, FileTypes types) {}
 
     private final Dataset dataset;
-    private final long memoryLimit;
+    private final ScanOptions options;
     private final PetastormColumns petastorm;
     private final MergedColumns merged = new MergedColumns();
-    private final List<ListedFile> files;
+    private final List<ListedFile> files = new ArrayList<>();
+    /** Most files have the same columns, and then share one copy of their types. */
+    private final Map<FileTypes, FileTypes> distinct = new ConcurrentHashMap<>();
 
-    /** Reads the footers of the files that the filter's partitions leave. */
-    public DatasetColumns(Dataset dataset, ScanOptions options, @Nullable Filter filter, Notices notices) {
+    /**
+     * Reads the footers of the files that the filter's partitions leave. It turns to the others only if all are asked for,
+     * or if those few lack a column that the request names.
+     */
+    public DatasetColumns(Dataset dataset, ScanOptions options, ColumnRequest request, Notices notices) {
         this.dataset = dataset;
-        memoryLimit = options.memoryLimit();
-        petastorm = new PetastormColumns(spread(dataset.commonMetadata()), memoryLimit, notices);
+        this.options = options;
+        petastorm =
+                new PetastormColumns(spread(dataset.commonMetadata()), dataset.files(), options.memoryLimit(), notices);
         TableSnapshot table = dataset.table();
         if (table != null) {
             merged.add(dataset.name(), FileTypes.of(table.schema()));
-            files = dataset.files();
+            files.addAll(dataset.files());
             return;
         }
-        // Most files have the same columns, and then share one copy of their types.
-        Map<FileTypes, FileTypes> distinct = new ConcurrentHashMap<>();
-        BiFunction<ListedFile, Footer, Scanned> digest = (file, footer) ->
-                new Scanned(file, footer.rows() > 0, distinct.computeIfAbsent(FileTypes.of(footer), types -> types));
-        FooterScan scan = new FooterScan(dataset, memoryLimit, options.skipsDamaged(), notices);
+        FooterScan scan = new FooterScan(dataset, options.memoryLimit(), options.skipsDamaged(), notices);
         Map<String, ColumnType> declared = petastorm.scalarTypes();
-        List<Scanned> scanned = new PartitionPruning(dataset, scan, filter, declared)
-                .map(all -> options.mergesAll() ? all : spread(all), digest);
+        List<Scanned> scanned =
+                new PartitionPruning(dataset, scan, request.filter(), declared).map(this::sample, this::describe);
+        merge(scanned);
         if (scanned.isEmpty()) {
-            scanned = List.of(scan.first(digest));
+            merge(List.of(scan.first(this::describe)));
         }
+        if (request.filter() != null
+                && (options.mergesAll()
+                        || !request.isMetBy(merged, dataset.partitionKeys().keySet()))) {
+            Set<ListedFile> done = new HashSet<>(files);
+            List<ListedFile> others = dataset.files().stream()
+                    .filter(file -> !done.contains(file))
+                    .toList();
+            merge(scan.mapSound(sample(others), this::describe));
+        }
+        dataset.partitionKeys().forEach((key, type) -> merged.addKey(key, declared.getOrDefault(key, type)));
+    }
+
+    private Scanned describe(ListedFile file, Footer footer) {
+        return new Scanned(file, footer.rows() > 0, distinct.computeIfAbsent(FileTypes.of(footer), types -> types));
+    }
+
+    private void merge(List<Scanned> scanned) {
         // A writer that had no rows often had no way to know their types.
-        boolean anyRows = scanned.stream().anyMatch(Scanned::hasRows);
+        boolean anyRows = !merged.columnNames().isEmpty() || scanned.stream().anyMatch(Scanned::hasRows);
         Set<FileTypes> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Scanned file : scanned) {
+            files.add(file.file());
             if ((file.hasRows() || !anyRows) && seen.add(file.types())) {
                 merged.add(file.file().name(), file.types());
             }
         }
-        dataset.partitionKeys().forEach((key, type) -> merged.addKey(key, declared.getOrDefault(key, type)));
-        files = scanned.stream().map(Scanned::file).toList();
+    }
+
+    private List<ListedFile> sample(List<ListedFile> all) {
+        return options.mergesAll() ? all : spread(all);
+    }
+
+    /** Whether some files had no say in the schema for their number alone. */
+    public boolean isSampled() {
+        return dataset.table() == null
+                && !options.mergesAll()
+                && dataset.files().size() > MOST_MERGED;
     }
 
     /** Evenly spaced, with the first and the last, since a schema mostly changes with time and names sort by it. */
@@ -97,6 +126,6 @@ public final class DatasetColumns {
     }
 
     Map<String, byte[]> firstCells(List<String> names) {
-        return CellSamples.fetch(files, dataset.storedFields(), names, Long.MAX_VALUE, memoryLimit);
+        return CellSamples.fetch(files, dataset.storedFields(), names, Long.MAX_VALUE, options.memoryLimit());
     }
 }

@@ -12,6 +12,7 @@ import io.millrace.tensors.TensorSchema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -22,8 +23,10 @@ import java.util.stream.Stream;
  * @param columns the top-level ones
  * @param fields those of structs, under names like {@code a.b}
  * @param zoneOpen the names of those whose timestamps do not say whether they count in UTC
+ * @param durationUnits what the integers count, for those that are durations
  */
-record FileTypes(List<TensorField> columns, List<TensorField> fields, Set<String> zoneOpen) {
+record FileTypes(
+        List<TensorField> columns, List<TensorField> fields, Set<String> zoneOpen, Map<String, String> durationUnits) {
     static FileTypes of(Footer footer) {
         FileColumns file = new FileColumns(footer, List.of());
         Set<String> zoneOpen = new HashSet<>();
@@ -37,11 +40,12 @@ record FileTypes(List<TensorField> columns, List<TensorField> fields, Set<String
         return new FileTypes(
                 file.schema().columnNames().stream().map(describe).toList(),
                 file.schema().fieldNames().stream().map(describe).toList(),
-                zoneOpen);
+                zoneOpen,
+                file.durationUnits());
     }
 
     static FileTypes of(TensorSchema table) {
-        FileTypes types = new FileTypes(new ArrayList<>(), new ArrayList<>(), Set.of());
+        FileTypes types = new FileTypes(new ArrayList<>(), new ArrayList<>(), Set.of(), Map.of());
         types.add(table.fields(), List.of(), StoredShapes.parse(null));
         return types;
     }

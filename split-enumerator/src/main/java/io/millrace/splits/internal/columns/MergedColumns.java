@@ -24,6 +24,9 @@ final class MergedColumns {
             boolean zoneOpen,
             @Nullable String conflict) {}
 
+    private record Unit(String name, String file) {}
+
+    private final Map<String, Unit> units = new HashMap<>();
     private final Map<String, Merged> merged = new HashMap<>();
     private final Set<String> columnNames = new LinkedHashSet<>();
     private final Set<String> fieldNames = new LinkedHashSet<>();
@@ -38,11 +41,26 @@ final class MergedColumns {
                         field.name(),
                         new Merged(field.type(), file, types.zoneOpen().contains(field.name()), null),
                         (old, next) -> merge(field.name(), old, next)));
+        types.durationUnits().forEach((path, unit) -> checkUnit(path, new Unit(unit, file)));
+    }
+
+    /** Durations are read as their integers, so two units cannot share a column. */
+    private void checkUnit(String path, Unit unit) {
+        Unit first = units.computeIfAbsent(path, key -> unit);
+        if (!first.name().equals(unit.name())) {
+            String conflict = unit.file() + ": column '" + path + "' counts " + unit.name() + " here, but "
+                    + first.name() + " in " + first.file() + ". Leave out the column or one of the files.";
+            merged.replaceAll((name, column) -> (path + ".").startsWith(name + ".")
+                    ? new Merged(column.type(), column.file(), false, conflict)
+                    : column);
+        }
     }
 
     /** Adds a partition key, unless the files have a column of its name. */
     void addKey(String name, ColumnType type) {
-        if (merged.putIfAbsent(name, new Merged(type, "", false, null)) == null) {
+        Merged stored = merged.get(name);
+        if (stored == null || stored.type() == ScalarType.NULL) {
+            merged.put(name, new Merged(type, "", false, null));
             columnNames.add(name);
         }
     }

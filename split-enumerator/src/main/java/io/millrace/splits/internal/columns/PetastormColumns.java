@@ -18,26 +18,44 @@ import io.millrace.tensors.internal.convert.Conversion;
 import io.millrace.tensors.internal.convert.Widening;
 import io.millrace.tensors.internal.shapes.Tensors;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What the Unischemas of a dataset say of its columns. A dataset without one has none. */
 final class PetastormColumns {
-    /** A field, and the file that declares it. */
+    /** A field, the first file that declares it, and the folders of all that do. */
     private record Declared(
-            UnischemaField field, String file, @Nullable String conflict) {}
+            UnischemaField field,
+            String file,
+            Set<Path> folders,
+            @Nullable String conflict) {}
 
     private final Map<String, Declared> fields = new HashMap<>();
+    private final List<ListedFile> dataFiles;
+    private final Map<Set<Path>, Boolean> coverage = new HashMap<>();
     private final Notices notices;
 
-    PetastormColumns(List<ListedFile> commonMetadata, long memoryLimit, Notices notices) {
+    PetastormColumns(List<ListedFile> commonMetadata, List<ListedFile> dataFiles, long memoryLimit, Notices notices) {
+        this.dataFiles = dataFiles;
         this.notices = notices;
         for (ListedFile file : commonMetadata) {
             try (InputFile input = file.open()) {
                 Unischema schema = Unischema.read(input, memoryLimit);
                 for (UnischemaField field : schema == null ? List.<UnischemaField>of() : schema.fields()) {
-                    fields.merge(field.name(), new Declared(field, file.name(), null), PetastormColumns::merge);
+                    fields.merge(
+                            field.name(),
+                            new Declared(
+                                    field,
+                                    file.name(),
+                                    new HashSet<>(Set.of(file.path().getParent())),
+                                    null),
+                            PetastormColumns::merge);
                 }
             } catch (DatasetException e) {
                 notices.warn(e.getMessage()
@@ -49,17 +67,22 @@ final class PetastormColumns {
     private static Declared merge(Declared old, Declared next) {
         UnischemaField a = old.field();
         UnischemaField b = next.field();
+        old.folders().addAll(next.folders());
         if (old.conflict() != null || a.equals(b)) {
             return old;
         }
         ColumnType type = a.type() == null || b.type() == null ? null : Widening.common(a.type(), b.type(), false);
         if (type != null && (a.codec() == b.codec() || (isArray(a) && isArray(b)))) {
             return new Declared(
-                    new UnischemaField(a.name(), type, a.codec(), a.codecName(), a.dtypeName()), old.file(), null);
+                    new UnischemaField(a.name(), type, a.codec(), a.codecName(), a.dtypeName()),
+                    old.file(),
+                    old.folders(),
+                    null);
         }
         return new Declared(
                 a,
                 old.file(),
+                old.folders(),
                 next.file() + ": column '" + a.name() + "' is " + describe(b) + " here, but " + describe(a) + " in "
                         + old.file() + ". Leave out the column or one of the datasets.");
     }
@@ -100,7 +123,7 @@ final class PetastormColumns {
         // Files that conflict may hold cells in some and plain lists in others. Each is checked when it is reached.
         boolean binary = (hasCells && known.conflicts(name)) || EncodedCells.of(known.typeOf(name), false) != null;
         if (binary && type != null && hasCells && (!image || ImageDecoding.canGive(type))) {
-            return ColumnSpec.of(name, type, Allowance.NARROWING)
+            return ColumnSpec.of(name, type, allowances(declared))
                     .decodedBy(image ? ImageDecoding.stored(type) : new ArrayDecoding(type));
         }
         ColumnType stored = known.typeOf(name);
@@ -108,16 +131,32 @@ final class PetastormColumns {
             notices.warn("Column '" + name + "' is " + describe(field) + " in " + declared.file()
                     + ", which Millrace cannot decode, so it comes as " + (binary ? "bytes" : stored)
                     + ". The option decode takes a codec of your own.");
+            return ColumnSpec.of(name, stored);
         }
-        return type == null || field.codec() == UnischemaField.Codec.UNKNOWN
+        return type == null || !describesAll(declared)
                 ? ColumnSpec.of(name, stored)
                 : plain(name, stored, type, declared);
+    }
+
+    private Allowance[] allowances(Declared declared) {
+        return describesAll(declared)
+                ? new Allowance[] {Allowance.NARROWING, Allowance.ROUNDING, Allowance.TEXT}
+                : new Allowance[0];
+    }
+
+    /** A schema has no say over the values of another dataset that is read along with its own. */
+    private boolean describesAll(Declared declared) {
+        return coverage.computeIfAbsent(
+                declared.folders(),
+                folders -> dataFiles.stream()
+                        .allMatch(file -> Stream.iterate(file.path(), Objects::nonNull, Path::getParent)
+                                .anyMatch(folders::contains)));
     }
 
     /** Spark has no unsigned or 16-bit float types, and no shapes, so Petastorm stores those in what it has. */
     private ColumnSpec plain(String name, ColumnType stored, ColumnType type, Declared declared) {
         List<ColumnSpec> choices = Tensors.shapeOf(type).isEmpty()
-                ? List.of(ColumnSpec.of(name, type, Allowance.NARROWING, Allowance.ROUNDING, Allowance.TEXT))
+                ? List.of(ColumnSpec.of(name, type, allowances(declared)))
                 : List.of(
                         ColumnSpec.of(name, type, Allowance.NARROWING),
                         ColumnSpec.of(name, withElementOf(stored, type)));

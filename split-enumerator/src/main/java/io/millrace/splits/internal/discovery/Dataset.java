@@ -39,6 +39,9 @@ public record Dataset(
         }
         Listing listing = FileLister.list(locations);
         notices.passedOver(listing.passedOver(), "not the name of a finished Parquet file");
+        notices.passedOver(
+                listing.streamLogs(),
+                "Spark's log of committed files is not read, so any that a failed task left count too");
         HivePartitions partitions = new HivePartitions(listing.bases());
         List<ListedFile> files = listing.files().stream().map(partitions::apply).toList();
         Dataset dataset = new Dataset(locations, files, partitions.types(), listing.commonMetadata(), null);

@@ -28,6 +28,7 @@ public final class FileLister {
     private final Map<String, Path> bases = new TreeMap<>();
     private final Map<String, ListedFile> commonMetadata = new TreeMap<>();
     private final Set<String> passedOver = new TreeSet<>();
+    private final Set<String> streamLogs = new TreeSet<>();
     private int matches;
 
     private FileLister() {}
@@ -63,7 +64,8 @@ public final class FileLister {
                 List.copyOf(lister.files.values()),
                 List.copyOf(lister.bases.values()),
                 List.copyOf(lister.commonMetadata.values()),
-                List.copyOf(lister.passedOver));
+                List.copyOf(lister.passedOver),
+                List.copyOf(lister.streamLogs));
     }
 
     private void find(Path path) throws IOException {
@@ -124,6 +126,8 @@ public final class FileLister {
         for (FileStatus child : children) {
             if (!child.isDir() && child.getPath().getName().equals(COMMON_METADATA)) {
                 commonMetadata.put(child.getPath().toString(), listed(child));
+            } else if (child.getPath().getName().equals("_spark_metadata")) {
+                streamLogs.add(InputFile.nameOf(child.getPath()));
             }
         }
     }
@@ -158,12 +162,12 @@ public final class FileLister {
 
     private void add(FileStatus status) throws IOException {
         String name = status.getPath().getName();
-        if (status.isDir()) {
-            addFolder(status);
-        } else if (FileNames.isNeverData(name)) {
+        if (!status.isDir() && FileNames.isNeverData(name)) {
             return;
-        } else if (FileNames.isUnwanted(name)) {
+        } else if (status.isDir() ? FileNames.isUnfinishedFolder(name) : FileNames.isUnwanted(name)) {
             passedOver.add(InputFile.nameOf(status.getPath()));
+        } else if (status.isDir()) {
+            addFolder(status);
         } else {
             take(status);
         }

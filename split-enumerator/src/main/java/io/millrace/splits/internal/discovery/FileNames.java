@@ -38,6 +38,11 @@ final class FileNames {
                         || OTHER_FORMAT.matcher(name).matches());
     }
 
+    /** A partition's value may end in anything. */
+    static boolean isUnfinishedFolder(String name) {
+        return !name.contains("=") && UNFINISHED.matcher(name).matches();
+    }
+
     /** Whether anything but Parquet under this name is a fault. Hive leaves empty files for empty buckets. */
     static boolean promisesParquet(String name, long length) {
         return PARQUET.matcher(name).matches()

@@ -70,11 +70,12 @@ final class Folders {
         List<FileStatus> children = new ArrayList<>();
         for (String name : names) {
             Path child = child(folder, name);
-            FileStatus status = FileNames.isHidden(name) || FileNames.isUnwanted(name)
-                    ? statusOf(child)
-                    : child.getFileSystem().getFileStatus(child);
+            FileStatus status = statusOf(child);
             if (status != null) {
                 children.add(status);
+            } else if (!FileNames.isHidden(name) && !FileNames.isUnwanted(name) && !FileNames.isNeverData(name)) {
+                throw new IOException(
+                        InputFile.nameOf(child) + " is a broken link, is out of reach, or has just been deleted");
             }
         }
         return children.toArray(FileStatus[]::new);

@@ -7,6 +7,7 @@ import io.millrace.serializers.internal.footer.Footer;
 import io.millrace.serializers.internal.io.BadDataException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,6 +39,18 @@ public final class FooterScan {
      * one's failure is thrown.
      */
     public <T> List<T> map(List<ListedFile> files, BiFunction<ListedFile, Footer, T> digest) {
+        return sift(files, readAll(files, digest));
+    }
+
+    /** The results of the files that can be read. For files whose rows are not wanted, so that a fault costs nothing. */
+    public <T> List<T> mapSound(List<ListedFile> files, BiFunction<ListedFile, Footer, T> digest) {
+        return readAll(files, digest).stream()
+                .map(Outcome::result)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private <T> List<Outcome<T>> readAll(List<ListedFile> files, BiFunction<ListedFile, Footer, T> digest) {
         ExecutorService pool = Executors.newFixedThreadPool(Math.max(1, Math.min(THREADS, files.size())), task -> {
             Thread thread = new Thread(task, "millrace-footers");
             thread.setDaemon(true);
@@ -48,7 +61,11 @@ public final class FooterScan {
             for (ListedFile file : files) {
                 pending.add(pool.submit(() -> read(file, digest)));
             }
-            return collect(files, pending);
+            List<Outcome<T>> outcomes = new ArrayList<>();
+            for (Future<Outcome<T>> outcome : pending) {
+                outcomes.add(outcome.get());
+            }
+            return outcomes;
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause
                     ? cause
@@ -84,12 +101,11 @@ public final class FooterScan {
         return new Outcome<>(digest.apply(file, footer), null);
     }
 
-    private <T> List<T> collect(List<ListedFile> files, List<Future<Outcome<T>>> pending)
-            throws ExecutionException, InterruptedException {
+    private <T> List<T> sift(List<ListedFile> files, List<Outcome<T>> outcomes) {
         List<T> results = new ArrayList<>();
         List<String> foreign = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
-            Outcome<T> outcome = pending.get(i).get();
+            Outcome<T> outcome = outcomes.get(i);
             DatasetException fault = outcome.fault();
             if (fault == null) {
                 results.add(requireNonNull(outcome.result()));

@@ -10,6 +10,11 @@ import org.apache.flink.core.fs.Path;
  * @param bases the folder from which each location reaches them
  * @param commonMetadata the files {@code _common_metadata} that describe them
  * @param passedOver the names of files that were not taken, and that someone might miss
+ * @param streamLogs the names of the logs that Spark's streaming sink keeps of its committed files
  */
 public record Listing(
-        List<ListedFile> files, List<Path> bases, List<ListedFile> commonMetadata, List<String> passedOver) {}
+        List<ListedFile> files,
+        List<Path> bases,
+        List<ListedFile> commonMetadata,
+        List<String> passedOver,
+        List<String> streamLogs) {}

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class TableMarkers {
     private static final String DELTA = "_delta_log";
     private static final String HUDI = ".hoodie";
+    private static final String HUDI_PARTITION = ".hoodie_partition_metadata";
     private static final String ICEBERG = "metadata";
     private static final Set<String> PAIMON = Set.of("snapshot", "manifest", "schema");
 
@@ -66,7 +67,7 @@ final class TableMarkers {
     private static @Nullable String kindOf(Path folder, Set<String> names) throws IOException {
         if (names.contains(DELTA)) {
             return "a Delta";
-        } else if (names.contains(HUDI)) {
+        } else if (names.contains(HUDI) || names.stream().anyMatch(name -> name.startsWith(HUDI_PARTITION))) {
             return "a Hudi";
         } else if (names.containsAll(PAIMON)) {
             return "a Paimon";

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows what readers take from each file
  * @param tableVersion the version of a table that the schema is of, or that was asked for
  * @param openChoices regular expressions; a column that matches one and is not in the schema must not be lost in silence
- * @param declared whether the schema is the user's, and so is still to be checked against the files
+ * @param origin where the schema comes from
  * @param skipsDamaged whether damaged files are left out, rather than refused
  */
 public record DatasetRead(
@@ -20,6 +20,16 @@ public record DatasetRead(
         RowSpec rows,
         @Nullable Long tableVersion,
         List<String> openChoices,
-        boolean declared,
+        SchemaOrigin origin,
         boolean skipsDamaged)
-        implements Serializable {}
+        implements Serializable {
+    /** What to tell the user of a file that does not fit depends on this. */
+    public enum SchemaOrigin {
+        /** The user's, which is still to be checked against the files. */
+        DECLARED,
+        /** Merged from some of the files. */
+        SAMPLE,
+        /** A table's, or merged from all files. */
+        DATASET
+    }
+}

@@ -51,7 +51,7 @@ public final class EpochPlan {
             int index = group - file.firstGroup();
             long rows = file.groupRows()[index];
             if (rows > 0) {
-                return new RowSplit(sequence++, epoch, List.of(new RowRange(file.file(), index, 0, rows)), 0);
+                return new RowSplit(sequence++, epoch, List.of(file.range(index, 0, rows)), 0);
             }
         }
         return null;

@@ -6,6 +6,7 @@ import io.millrace.serializers.internal.binding.FileBinder;
 import io.millrace.serializers.internal.binding.FileBinding;
 import io.millrace.serializers.internal.binding.MisfitException;
 import io.millrace.serializers.internal.footer.Footer;
+import io.millrace.serializers.internal.footer.GroupPlace;
 import io.millrace.splits.internal.discovery.Dataset;
 import io.millrace.splits.internal.discovery.FooterScan;
 import io.millrace.splits.internal.discovery.ListedFile;
@@ -14,6 +15,7 @@ import io.millrace.splits.internal.discovery.PartitionPruning;
 import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.internal.text.Spelling;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists a dataset and reads its footers. It blocks, so it never runs on the coordinator's thread. */
 public final class Planner {
@@ -49,7 +52,7 @@ public final class Planner {
         List<PlannedFile> files = new ArrayList<>();
         int groups = 0;
         for (PlannedFile file : planner.scan(memoryLimit, notices, planner::planFile)) {
-            files.add(new PlannedFile(file.file(), groups, file.groupRows()));
+            files.add(new PlannedFile(file.file(), groups, file.groupRows(), file.places()));
             groups = Math.addExact(groups, file.groupRows().length);
         }
         return files;
@@ -71,7 +74,7 @@ public final class Planner {
         FooterScan footers = new FooterScan(dataset, memoryLimit, read.skipsDamaged(), notices);
         List<T> results = new PartitionPruning(dataset, footers, read.rows().filter(), types)
                 .map(files -> files, (file, footer) -> digest.apply(bind(file, footer)));
-        if (read.declared() && !results.isEmpty()) {
+        if (read.origin() == DatasetRead.SchemaOrigin.DECLARED && !results.isEmpty()) {
             checkAllSeen(dataset, footers);
         }
         return results;
@@ -82,17 +85,21 @@ public final class Planner {
         if (footer.rows() == 0) {
             return BoundFile.of(file, footer, new FileBinding(read.spec().schema(), null, List.of(), List.of(), false));
         }
-        boolean sampled = !read.declared() && read.tableVersion() == null;
-        String advice = sampled
-                ? " The schema comes from other files, or from before this one was written. The option merge-all-schemas takes it from all."
+        String advice = read.origin() == DatasetRead.SchemaOrigin.SAMPLE
+                ? " The schema comes from a sample of the files. The option merge-all-schemas takes it from all."
                 : " Leave out the column or the file.";
-        for (String name :
-                openChoices.isEmpty() ? List.<String>of() : footer.schema().columnNames()) {
-            if (!read.spec().schema().contains(name)
-                    && openChoices.stream()
-                            .anyMatch(choice -> choice.matcher(name).matches())) {
-                throw new DatasetException(
-                        file.name() + " has the column '" + name + "', which the dataset's schema lacks." + advice);
+        for (Pattern choice : openChoices) {
+            List<String> columnNames = footer.schema().columnNames().stream()
+                    .filter(choice.asMatchPredicate())
+                    .toList();
+            for (String name : columnNames.isEmpty() ? footer.schema().fieldNames() : columnNames) {
+                if (choice.matcher(name).matches()
+                        && !(columnNames.isEmpty()
+                                ? isReturned(name)
+                                : read.spec().schema().contains(name))) {
+                    throw new DatasetException(
+                            file.name() + " has the column '" + name + "', which the dataset's schema lacks." + advice);
+                }
             }
         }
         try {
@@ -100,6 +107,12 @@ public final class Planner {
         } catch (MisfitException e) {
             throw new DatasetException(e.getMessage() + advice, e);
         }
+    }
+
+    /** By itself, or within a struct that is. */
+    private boolean isReturned(String name) {
+        int dot = name.lastIndexOf('.');
+        return read.spec().schema().contains(name) || (dot > 0 && isReturned(name.substring(0, dot)));
     }
 
     /** Some files may lack a declared column, but one that all lack is a mistake. */
@@ -122,6 +135,10 @@ public final class Planner {
         ListedFile file = bound.listed();
         Footer footer = bound.footer();
 
+        long[] rows = bound.groupRows();
+        @Nullable GroupPlace[] places = new GroupPlace[rows.length];
+        Arrays.setAll(
+                places, i -> rows[i] == 0 ? null : footer.rowGroups().get(i).place());
         Map<String, String> partition = new HashMap<>(file.partition());
         partition
                 .keySet()
@@ -131,11 +148,11 @@ public final class Planner {
                 new DataFile(
                         file.path().toString(),
                         file.length(),
-                        footer.length(),
-                        footer.checksum(),
+                        footer.layout(),
                         Map.copyOf(partition),
                         file.deletions()),
                 0,
-                bound.groupRows());
+                rows,
+                places);
     }
 }

@@ -31,7 +31,7 @@ public record RowSplit(long sequence, int epoch, List<RowRange> ranges, long pos
         long skipped = position;
         for (RowRange range : ranges) {
             if (skipped < range.rows()) {
-                return new RowRange(range.file(), range.rowGroup(), range.from() + skipped, range.to());
+                return range.startingAt(range.from() + skipped);
             }
             skipped -= range.rows();
         }

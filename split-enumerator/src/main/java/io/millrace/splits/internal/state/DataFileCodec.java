@@ -2,6 +2,8 @@ package io.millrace.splits.internal.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.serializers.internal.footer.FooterLayout;
+import io.millrace.serializers.internal.footer.GroupPlace;
 import io.millrace.serializers.internal.wire.Varints;
 import io.millrace.splits.internal.plan.DataFile;
 import io.millrace.splits.internal.tables.Deletions;
@@ -31,8 +33,10 @@ final class DataFileCodec {
         out.write(path, shared, path.length - shared);
         previous = path;
         Varints.write(out, file.length());
-        Varints.write(out, file.footerLength());
-        out.writeInt(file.footerChecksum());
+        Varints.write(out, file.footer().length());
+        Varints.write(out, file.footer().listStart());
+        Varints.write(out, file.footer().listEnd());
+        out.writeInt(file.footer().checksum());
         boolean newPartition = !file.partition().equals(partition);
         Deletions deletions = file.deletions();
         out.writeByte((newPartition ? NEW_PARTITION : 0) | (deletions == null ? 0 : DELETIONS));
@@ -46,20 +50,31 @@ final class DataFileCodec {
         }
     }
 
+    static void writePlace(DataOutput out, GroupPlace place) throws IOException {
+        Varints.write(out, place.firstRow());
+        Varints.write(out, place.start());
+        Varints.write(out, place.length());
+        out.writeInt(place.checksum());
+    }
+
+    static GroupPlace readPlace(DataInput in) throws IOException {
+        return new GroupPlace(Varints.readLong(in), Varints.readInt(in), Varints.readInt(in), in.readInt());
+    }
+
     DataFile read(DataInput in) throws IOException {
         int shared = Varints.readInt(in);
         int added = Varints.readInt(in);
         previous = Arrays.copyOf(previous, shared + added);
         in.readFully(previous, shared, added);
         long length = Varints.readLong(in);
-        int footerLength = Varints.readInt(in);
-        int checksum = in.readInt();
+        FooterLayout footer =
+                new FooterLayout(Varints.readInt(in), Varints.readInt(in), Varints.readInt(in), in.readInt());
         int parts = in.readByte();
         if ((parts & NEW_PARTITION) != 0) {
             partition = TextMaps.read(in);
         }
         Deletions deletions =
                 (parts & DELETIONS) == 0 ? null : new Deletions(Varints.readLong(in), Varints.readString(in));
-        return new DataFile(new String(previous, UTF_8), length, footerLength, checksum, partition, deletions);
+        return new DataFile(new String(previous, UTF_8), length, footer, partition, deletions);
     }
 }

@@ -1,8 +1,12 @@
 package io.millrace.splits.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.serializers.internal.footer.GroupPlace;
 import io.millrace.serializers.internal.wire.SchemaCodec;
 import io.millrace.serializers.internal.wire.Varints;
 import io.millrace.splits.internal.enumerator.EnumeratorState;
+import io.millrace.splits.internal.plan.DataFile;
 import io.millrace.splits.internal.plan.PlanProgress;
 import io.millrace.splits.internal.plan.PlannedFile;
 import io.millrace.splits.internal.plan.ReadSpec;
@@ -12,10 +16,11 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stores the settings, the plan's progress and the returned splits. A file stands once, with a row count for each row
- * group and nothing for its columns. A change to the format of a split or a schema is a change to this one too.
+ * Stores the settings, the plan's progress and the returned splits. A file stands once, with a row count and a place for
+ * each row group, and nothing for its columns. A change to the format of a split or a schema is a change to this one too.
  */
 public final class EnumeratorStateSerializer extends VersionedSerializer<EnumeratorState> {
     private final RowSplitSerializer splits = new RowSplitSerializer();
@@ -83,8 +88,11 @@ public final class EnumeratorStateSerializer extends VersionedSerializer<Enumera
             codec.write(out, file.file());
             Varints.write(out, file.firstGroup());
             Varints.write(out, file.groupRows().length);
-            for (long rows : file.groupRows()) {
-                Varints.write(out, rows);
+            for (int i = 0; i < file.groupRows().length; i++) {
+                Varints.write(out, file.groupRows()[i]);
+                if (file.groupRows()[i] > 0) {
+                    DataFileCodec.writePlace(out, requireNonNull(file.places()[i]));
+                }
             }
         }
         Varints.write(out, progress.groups());
@@ -97,11 +105,15 @@ public final class EnumeratorStateSerializer extends VersionedSerializer<Enumera
         List<PlannedFile> files = new ArrayList<>();
         DataFileCodec codec = new DataFileCodec();
         for (int left = Varints.readInt(in); left > 0; left--) {
-            PlannedFile file = new PlannedFile(codec.read(in), Varints.readInt(in), new long[Varints.readInt(in)]);
-            for (int i = 0; i < file.groupRows().length; i++) {
-                file.groupRows()[i] = Varints.readLong(in);
+            DataFile file = codec.read(in);
+            int firstGroup = Varints.readInt(in);
+            long[] rows = new long[Varints.readInt(in)];
+            @Nullable GroupPlace[] places = new GroupPlace[rows.length];
+            for (int i = 0; i < rows.length; i++) {
+                rows[i] = Varints.readLong(in);
+                places[i] = rows[i] == 0 ? null : DataFileCodec.readPlace(in);
             }
-            files.add(file);
+            files.add(new PlannedFile(file, firstGroup, rows, places));
         }
         return new PlanProgress(
                 files, Varints.readInt(in), Varints.readInt(in), Varints.readInt(in), Varints.readLong(in));

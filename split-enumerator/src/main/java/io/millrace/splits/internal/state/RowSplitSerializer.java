@@ -1,5 +1,6 @@
 package io.millrace.splits.internal.state;
 
+import io.millrace.serializers.internal.footer.GroupPlace;
 import io.millrace.serializers.internal.wire.Varints;
 import io.millrace.splits.internal.plan.DataFile;
 import io.millrace.splits.internal.plan.RowRange;
@@ -10,7 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Stores a split: its sequence, epoch and position, then each range's file, row group, first row and row count. */
+/** Stores a split: its sequence, epoch and position, then each range's file, row group and its place, first row and row count. */
 public final class RowSplitSerializer extends VersionedSerializer<RowSplit> {
     @Override
     public int getVersion() {
@@ -27,6 +28,7 @@ public final class RowSplitSerializer extends VersionedSerializer<RowSplit> {
         for (RowRange range : split.ranges()) {
             files.write(out, range.file());
             Varints.write(out, range.rowGroup());
+            DataFileCodec.writePlace(out, range.place());
             Varints.write(out, range.from());
             Varints.write(out, range.rows());
         }
@@ -42,8 +44,9 @@ public final class RowSplitSerializer extends VersionedSerializer<RowSplit> {
         for (int left = Varints.readInt(in); left > 0; left--) {
             DataFile file = files.read(in);
             int rowGroup = Varints.readInt(in);
+            GroupPlace place = DataFileCodec.readPlace(in);
             long from = Varints.readLong(in);
-            ranges.add(new RowRange(file, rowGroup, from, from + Varints.readLong(in)));
+            ranges.add(new RowRange(file, rowGroup, place, from, from + Varints.readLong(in)));
         }
         return new RowSplit(sequence, epoch, ranges, position);
     }

@@ -1,7 +1,10 @@
 package io.millrace.splits.internal.plan;
 
 import io.millrace.serializers.fixtures.Ids;
+import io.millrace.serializers.internal.footer.FooterLayout;
+import io.millrace.serializers.internal.footer.GroupPlace;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,7 +12,16 @@ import java.util.stream.Stream;
 
 /** Plans over files that exist only by name. */
 public final class Plans {
+    public static final FooterLayout LAYOUT = new FooterLayout(90, 11, 80, 0x01020304);
+    public static final GroupPlace PLACE = new GroupPlace(6, 12, 33, 0x0a0b0c0d);
+
     private Plans() {}
+
+    public static GroupPlace[] places(long... groupRows) {
+        return Arrays.stream(groupRows)
+                .mapToObj(rows -> rows == 0 ? null : PLACE)
+                .toArray(GroupPlace[]::new);
+    }
 
     public static ReadSpec spec(int epochs, Long seed) {
         return new ReadSpec(List.of("file:/d"), Ids.SCHEMA, Map.of(), epochs, seed);
@@ -21,7 +33,7 @@ public final class Plans {
         int groups = 0;
         for (long[] rows : groupRows) {
             files.add(new PlannedFile(
-                    new DataFile("file:/d/" + files.size(), 300, 90, 0x01020304, Map.of(), null), groups, rows));
+                    new DataFile("file:/d/" + files.size(), 300, LAYOUT, Map.of(), null), groups, rows, places(rows)));
             groups += rows.length;
         }
         return files;

@@ -25,26 +25,28 @@ import org.junit.jupiter.api.Test;
 
 class StateFormatTest {
     private static final DataFile FILE =
-            new DataFile("file:/d/0", 300, 90, 0x01020304, Map.of("k", "v"), new Deletions(4, "dv"));
-    private static final RowSplit SPLIT =
-            new RowSplit(200, 2, List.of(new RowRange(FILE, 1, 10, 30), new RowRange(FILE, 0, 0, 5)), 7);
+            new DataFile("file:/d/0", 300, Plans.LAYOUT, Map.of("k", "v"), new Deletions(4, "dv"));
+    private static final RowSplit SPLIT = new RowSplit(
+            200, 2, List.of(new RowRange(FILE, 1, Plans.PLACE, 10, 30), new RowRange(FILE, 0, Plans.PLACE, 0, 5)), 7);
     private static final EnumeratorState STATE = new EnumeratorState(
             new ReadSpec(List.of("file:/d"), Ids.SCHEMA, Map.of("b", "2", "a", "1"), 3, 9L),
-            new PlanProgress(Plans.files(new long[] {5, 130}, new long[] {7}), 3, 2, 1, 201),
+            new PlanProgress(Plans.files(new long[] {5, 0, 130}, new long[] {7}), 4, 2, 1, 201),
             List.of(SPLIT));
 
+    private static final String PLACE = "06 0c 21 0a0b0c0d"; // first row, start, length, checksum
     private static final String SPLIT_FORMAT_1 = "c801 02 07 02" // sequence, epoch, position, ranges
-            + "00 09 66696c653a2f642f30 ac02 5a 01020304" // path, length, footer's length and checksum
+            + "00 09 66696c653a2f642f30 ac02 5a 0b 50 01020304" // path, length, footer's layout
             + "03 01 016b 0176 04 026476" // which parts follow, partition, deletions
-            + "01 0a 14" // row group, from, rows
-            + "09 00 ac02 5a 01020304 02 04 026476 00 00 05";
+            + "01" + PLACE + "0a 14" // row group, place, from, rows
+            + "09 00 ac02 5a 0b 50 01020304 02 04 026476 00" + PLACE + "00 05";
     private static final String STATE_FORMAT_1 = "01 07 66696c653a2f64" // locations
             + "01 02 6964 05" // schema
             + "02 0161 0131 0162 0132 00000003 01 0000000000000009" // settings, epochs, seed
             + "01 02" // planned, files
-            + "00 09 66696c653a2f642f30 ac02 5a 01020304 00 00 02 05 8201" // file, first group, row counts
-            + "08 01 31 ac02 5a 01020304 00 02 01 07"
-            + "03 02 01 c901" // groups, epoch, cursor, sequence
+            + "00 09 66696c653a2f642f30 ac02 5a 0b 50 01020304 00 00 03 05" + PLACE + "00 8201"
+            + PLACE // file, first group, rows
+            + "08 01 31 ac02 5a 0b 50 01020304 00 03 01 07" + PLACE
+            + "04 02 01 c901" // groups, epoch, cursor, sequence
             + "01" + SPLIT_FORMAT_1;
 
     private final RowSplitSerializer splits = new RowSplitSerializer();
@@ -70,8 +72,9 @@ class StateFormatTest {
     void hugeNumbersAndPathsThatPartInsideACharacterComeBack() throws IOException {
         List<RowRange> ranges = Stream.of("file:/é", "file:/è", "file:/", "file:/" + "長".repeat(30_000))
                 .map(path -> new RowRange(
-                        new DataFile(path, 1L << 50, 1, -1, Map.of(path, path), null),
+                        new DataFile(path, 1L << 50, Plans.LAYOUT, Map.of(path, path), null),
                         Integer.MAX_VALUE,
+                        Plans.PLACE,
                         1L << 40,
                         1L << 41))
                 .toList();
@@ -111,17 +114,17 @@ class StateFormatTest {
                         new DataFile(
                                 "s3://bucket/" + "folder/".repeat(20) + (10_000 + i) + ".parquet",
                                 1 << 27,
-                                5000,
-                                i,
+                                Plans.LAYOUT,
                                 Map.of("day", "2026-01-01"),
                                 null),
                         2 * i,
-                        new long[] {100_000, 100_000}))
+                        new long[] {100_000, 100_000},
+                        Plans.places(1, 1)))
                 .toList();
         ReadSpec spec = Plans.spec(1000, 0L);
         EnumeratorState state =
                 new EnumeratorState(spec, new EpochPlan(spec, PlanProgress.start(files)).progress(), List.of());
-        assertThat(states.serialize(state).length).isLessThan(36 * 10_000);
+        assertThat(states.serialize(state).length).isLessThan(52 * 10_000);
     }
 
     private static byte[] bytes(String hex) {

@@ -5,6 +5,7 @@ import io.millrace.tensors.MapType;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.StructType;
 import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.shapes.Tensors;
 import io.millrace.tensors.internal.sql.Expression;
 import io.millrace.tensors.internal.sql.Operator;
 import io.millrace.tensors.internal.sql.SqlText;
@@ -108,7 +109,7 @@ final class Binder {
 
     private Probe contains(String column, @Nullable Object value) {
         ColumnType type = schema.type(column);
-        ColumnType element = ContainsProbe.innermost(type);
+        ColumnType element = Tensors.innermost(type);
         if (element.equals(type) || element instanceof MapType || element instanceof StructType) {
             throw misfit(column, "ARRAY_CONTAINS takes a list or a tensor of single values");
         } else if (value != null && element == ScalarType.NULL) {

@@ -1,8 +1,5 @@
 package io.millrace.tensors.internal.filter;
 
-import io.millrace.tensors.ColumnType;
-import io.millrace.tensors.ListType;
-import io.millrace.tensors.TensorType;
 import io.millrace.tensors.internal.layout.Bits;
 import io.millrace.tensors.internal.layout.BytesData;
 import io.millrace.tensors.internal.layout.ColumnData;
@@ -23,14 +20,6 @@ final class ContainsProbe implements Probe.Single {
     ContainsProbe(@Nullable ValueSet sought, Scratch scratch) {
         this.sought = sought;
         this.scratch = scratch;
-    }
-
-    /** The type under all lists and tensors. */
-    static ColumnType innermost(ColumnType type) {
-        if (type instanceof ListType list) {
-            return innermost(list.element());
-        }
-        return type instanceof TensorType tensor ? tensor.element() : type;
     }
 
     @Override

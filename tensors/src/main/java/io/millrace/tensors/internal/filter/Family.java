@@ -34,10 +34,6 @@ enum Family {
         return type instanceof TimeType ? TIME : NONE;
     }
 
-    static boolean isFloat(ColumnType type) {
-        return type == ScalarType.FLOAT16 || type == ScalarType.FLOAT32 || type == ScalarType.FLOAT64;
-    }
-
     /** The nanoseconds in one step of a date, time or timestamp. */
     static long tick(ColumnType type) {
         if (type instanceof TimeType time) {

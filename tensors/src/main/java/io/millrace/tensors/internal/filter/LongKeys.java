@@ -26,20 +26,13 @@ final class LongKeys {
 
     LongKeys(ColumnType type, long[] keys) {
         width = Layouts.width(type);
-        floating = Family.isFloat(type);
-        mask = isUnsigned(type) ? -1L >>> (64 - 8 * width) : -1L;
+        floating = Scalars.isFloat(type);
+        mask = Scalars.isUnsigned(type) ? -1L >>> (64 - 8 * width) : -1L;
         flip = type == ScalarType.UINT64 ? Long.MIN_VALUE : 0;
         Scale scale = Scale.of(type);
         min = scale.min().longValue() ^ flip;
         max = scale.max().longValue() ^ flip;
         this.keys = keys;
-    }
-
-    static boolean isUnsigned(ColumnType type) {
-        return type == ScalarType.UINT8
-                || type == ScalarType.UINT16
-                || type == ScalarType.UINT32
-                || type == ScalarType.UINT64;
     }
 
     /** Whether the keys of two types of one family can be compared with each other. */

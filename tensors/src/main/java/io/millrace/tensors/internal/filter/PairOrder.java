@@ -39,7 +39,7 @@ final class PairOrder {
         leftKeys = new ByteKeys(left);
         rightKeys = new ByteKeys(right);
         byKeys = Family.of(left) == Family.BYTES || (left instanceof DecimalType && left.equals(right));
-        floating = Family.isFloat(left) || Family.isFloat(right);
+        floating = Scalars.isFloat(left) || Scalars.isFloat(right);
         leftFactor = factor(left, right);
         rightFactor = factor(right, left);
     }
@@ -112,11 +112,11 @@ final class PairOrder {
     }
 
     private static boolean isExact(ColumnType type, double approximation) {
-        return Family.isFloat(type) || (Scalars.isInteger(type) && Math.abs(approximation) < 0x1p53);
+        return Scalars.isFloat(type) || (Scalars.isInteger(type) && Math.abs(approximation) < 0x1p53);
     }
 
     private static BigDecimal exact(ColumnType type, FixedData data, int row) {
-        if (Family.isFloat(type)) {
+        if (Scalars.isFloat(type)) {
             return new BigDecimal(Scalars.asDouble(type, data, row));
         } else if (data.isNull(row)) {
             return BigDecimal.ZERO;

@@ -49,7 +49,7 @@ final class PythonText {
             out.update(Scalars.asBoolean(type, data, row) ? TRUE : FALSE);
         } else if (type instanceof FixedBinaryType) {
             binary(fixed.values(), fixed.position(row), fixed.position(row + 1), out);
-        } else if (Family.isFloat(type)) {
+        } else if (Scalars.isFloat(type)) {
             out.update(
                     floating(Scalars.asDouble(type, data, row), fixed.width()).getBytes(US_ASCII));
         } else {

@@ -6,6 +6,7 @@ import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.internal.layout.Layouts;
 import io.millrace.tensors.internal.sql.FloatDigits;
 import io.millrace.tensors.internal.values.Float16;
+import io.millrace.tensors.internal.values.Scalars;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -31,12 +32,12 @@ record Scale(ColumnType type, BigInteger min, BigInteger max) {
 
     static Scale of(ColumnType type) {
         int bits = 8 * Layouts.width(type);
-        if (Family.isFloat(type)) {
+        if (Scalars.isFloat(type)) {
             BigInteger infinity = BigInteger.valueOf(step(Double.POSITIVE_INFINITY, bits / 8));
             return new Scale(type, infinity.negate(), infinity);
         } else if (type == ScalarType.BOOL) {
             return new Scale(type, BigInteger.ZERO, BigInteger.ONE);
-        } else if (LongKeys.isUnsigned(type)) {
+        } else if (Scalars.isUnsigned(type)) {
             return new Scale(
                     type, BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
         }
@@ -59,9 +60,9 @@ record Scale(ColumnType type, BigInteger min, BigInteger max) {
             Instant instant = time.toInstant(ZoneOffset.UTC);
             return ticks(instant.getEpochSecond(), instant.getNano());
         } else if (value instanceof Double infinite) {
-            return Family.isFloat(type) ? Position.above(infinite > 0 ? max : min, true) : beyond(infinite > 0);
+            return Scalars.isFloat(type) ? Position.above(infinite > 0 ? max : min, true) : beyond(infinite > 0);
         }
-        return Family.isFloat(type) ? rounded((BigDecimal) value) : exact((BigDecimal) value);
+        return Scalars.isFloat(type) ? rounded((BigDecimal) value) : exact((BigDecimal) value);
     }
 
     private Position ticks(long seconds, long nanos) {

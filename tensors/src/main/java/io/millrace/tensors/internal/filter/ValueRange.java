@@ -2,6 +2,7 @@ package io.millrace.tensors.internal.filter;
 
 import io.millrace.tensors.ColumnType;
 import io.millrace.tensors.internal.layout.ColumnData;
+import io.millrace.tensors.internal.values.Scalars;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ public record ValueRange(
     }
 
     boolean mayHaveNaN(ColumnType type) {
-        return mayHaveNaN && Family.isFloat(type);
+        return mayHaveNaN && Scalars.isFloat(type);
     }
 
     boolean mayHaveNonNull(ColumnType type) {
