@@ -28,7 +28,6 @@ final class DirectRead {
     final List<String> warnings = new ArrayList<>();
     final Notices notices = new Notices(warnings::add);
     final ReadCounters counters = new ReadCounters();
-    long skippedRows;
 
     private final List<String> paths;
     private final Configuration options = new Configuration();
@@ -66,7 +65,7 @@ final class DirectRead {
                 for (RowSplit rest = split; rest.currentRange() != null; ) {
                     Fetched fetched = decoder.read(rest);
                     batches.add(fetched.batch());
-                    skippedRows += fetched.skippedRows();
+
                     rest = fetched.after();
                 }
             }

@@ -124,16 +124,23 @@ class UntidyFolderTest {
     }
 
     @Test
-    void aDamagedPageCostsItsRowGroupAndThoseRowsAreCounted() throws IOException {
+    void aDamagedPageCostsItsRowGroupAndThoseRowsAreCounted() throws Exception {
         Path file = ParquetFiles.ids(root.resolve("a.parquet"), 100, 200, 100);
         byte[] bytes = Files.readAllBytes(file);
         bytes[400] ^= 1;
         Files.write(file, bytes);
-        DirectRead read = new DirectRead(file);
+        TensorSource source =
+                TensorSource.builder(file.toString()).skipDamagedFiles().build();
 
-        assertThatThrownBy(read::ids).hasMessageContaining("checksum");
-        assertThat(read.with(ReadOptions.SKIP_DAMAGED_FILES, true).ids()).isEqualTo(Ids.range(200, 300));
-        assertThat(read.skippedRows).isEqualTo(100);
+        assertThatThrownBy(new DirectRead(file)::ids).hasMessageContaining("checksum");
+        try (var reader = new DrivenReader<>(source, new DrivenEnumerator(source).rest())) {
+            assertThat(Ids.of(reader.pollToEnd())).isEqualTo(Ids.range(200, 300));
+            assertThat(reader.metrics
+                            .getCounter("numDamagedRowsSkipped")
+                            .orElseThrow()
+                            .getCount())
+                    .isEqualTo(100);
+        }
     }
 
     @Test

@@ -93,10 +93,13 @@ final class OpenFile implements AutoCloseable {
     }
 
     RowReader reader(int group, TensorSchema schema, long from, long to) {
-        RowSpec spec = RowSpec.of(
+        RowSpec spec = new RowSpec(
                 schema.fields().stream()
                         .map(field -> ColumnSpec.of(field.name(), field.type()))
                         .toList(),
+                null,
+                List.of(),
+                true,
                 List.of());
         return new RowReader(open(group), new FileBinder(spec).bind(file.name(), footer, Map.of()), null, from, to);
     }

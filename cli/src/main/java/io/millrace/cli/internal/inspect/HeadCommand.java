@@ -56,9 +56,7 @@ public final class HeadCommand extends ReadCommand {
                 table.add(Cells.of(batch, row));
             }
         });
-        if (job.isEndless()) {
-            job.countRows();
-        }
+        job.refuseIdling();
         List<PlannedFile> files = Planner.plan(job.read(), ReadOptions.readerMemory(options), job.notices());
         EpochPlan plan = new EpochPlan(job.spec(), PlanProgress.start(files));
         try (RangeDecoder decoder = new RangeDecoder(job.read(), options, new ReadCounters())) {

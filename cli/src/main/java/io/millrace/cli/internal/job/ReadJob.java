@@ -62,16 +62,23 @@ public record ReadJob(DatasetRead read, Configuration options, Notices notices) 
         return Planner.scan(read, ReadOptions.readerMemory(options), notices, digest);
     }
 
-    /** The rows of all epochs, or -1 if they are endless or only reading would tell. Refuses a job that would idle. */
+    /** The rows of all epochs, or -1 if they are endless or only reading would tell. */
     public long countRows() {
+        refuseIdling();
         RowCount count = RowCount.sum(scan(BoundFile::count));
-        if (isEndless()
-                && options.get(ReadOptions.LAST_BATCH) == LastBatch.DROP
-                && count.rows() < options.get(ReadOptions.BATCH_SIZE)) {
+        return isEndless() || !count.exact() ? -1 : count.rows() * spec().epochs();
+    }
+
+    /** Refuses endless epochs that would each drop all their rows. */
+    public void refuseIdling() {
+        if (!isEndless() || options.get(ReadOptions.LAST_BATCH) != LastBatch.DROP) {
+            return;
+        }
+        RowCount count = RowCount.sum(scan(BoundFile::count));
+        if (count.rows() < options.get(ReadOptions.BATCH_SIZE)) {
             throw new IllegalArgumentException("An epoch has " + (count.exact() ? "" : "at most ") + count.rows()
                     + " rows, fewer than batch-size, so dropping last batches would leave nothing, for ever.");
         }
-        return isEndless() || !count.exact() ? -1 : count.rows() * spec().epochs();
     }
 
     /** Source, shuffle and batching, chained in each subtask. */

@@ -21,9 +21,4 @@ public record RowSpec(
         List<ColumnSpec> tested,
         boolean usesStatistics,
         List<StoredField> storedFields)
-        implements Serializable {
-    /** All rows of some columns. */
-    public static RowSpec of(List<ColumnSpec> columns, List<StoredField> storedFields) {
-        return new RowSpec(columns, null, List.of(), true, storedFields);
-    }
-}
+        implements Serializable {}

@@ -17,6 +17,7 @@ import io.millrace.tensors.internal.convert.Allowance;
 import io.millrace.tensors.internal.convert.Conversion;
 import io.millrace.tensors.internal.convert.Widening;
 import io.millrace.tensors.internal.shapes.Tensors;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,6 +59,10 @@ final class PetastormColumns {
                             PetastormColumns::merge);
                 }
             } catch (DatasetException e) {
+                if (e.getCause() instanceof IOException) {
+                    // A passing fault must not change the columns' types.
+                    throw e;
+                }
                 notices.warn(e.getMessage()
                         + " Any Petastorm cells that it describes come as bytes; the option decode reads them.");
             }
