@@ -5,7 +5,6 @@ import io.millrace.tensors.ListType;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorType;
 import io.millrace.tensors.internal.gather.Gather;
-import io.millrace.tensors.internal.gather.Picks;
 import io.millrace.tensors.internal.layout.Bytes;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedListData;
@@ -73,7 +72,7 @@ final class NestedLists {
             int[] rows = IntStream.range(0, data.length())
                     .filter(row -> !data.isNull(row))
                     .toArray();
-            return Layouts.elements(Gather.column(new ColumnData[] {data}, Picks.rows(new int[rows.length], rows)));
+            return Layouts.elements(Gather.rows(data, rows));
         }
         return Layouts.elements(data);
     }

@@ -5,6 +5,7 @@ import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.millrace.delta.internal.Refusal;
 import io.millrace.delta.internal.io.TablePaths;
 import io.millrace.serializers.DatasetException;
+import io.millrace.splits.internal.discovery.Folders;
 import java.util.function.LongPredicate;
 import org.apache.flink.core.fs.Path;
 
@@ -33,7 +34,7 @@ public sealed interface DeletionVector permits FileVector, InlineVector {
             throw new Refusal("its log is damaged: a deletion vector claims " + logged.getCardinality() + " rows.");
         }
         return switch (logged.getStorageType()) {
-            case "u" -> new FileVector(TablePaths.child(root, fileName(text)), offset, size);
+            case "u" -> new FileVector(Folders.child(root, fileName(text)), offset, size);
             case "p" -> new FileVector(TablePaths.resolve(root, text), offset, size);
             case "i" -> {
                 InlineVector inline = new InlineVector(size, text);

@@ -6,6 +6,7 @@ import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
+import io.millrace.splits.internal.discovery.Folders;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.HashSet;
@@ -35,7 +36,7 @@ public final class LogFolder implements FileIO, AutoCloseable {
         for (var file : listing) {
             if (!file.isDir()) {
                 String name = file.getPath().getName();
-                String path = TablePaths.child(folder, name).toString();
+                String path = Folders.child(folder, name).toString();
                 files.put(name, FileStatus.of(path, file.getLen(), file.getModificationTime()));
             }
         }

@@ -7,11 +7,11 @@ import io.delta.kernel.engine.Engine;
 import io.delta.kernel.utils.FileStatus;
 import io.millrace.delta.internal.Refusal;
 import io.millrace.delta.internal.io.LogFolder;
-import io.millrace.delta.internal.io.TablePaths;
 import io.millrace.delta.internal.schema.ColumnMapping;
 import io.millrace.delta.internal.schema.DeltaTypes;
 import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.internal.io.InputFile;
+import io.millrace.splits.internal.discovery.Folders;
 import io.millrace.splits.internal.tables.TableSnapshot;
 import io.millrace.tensors.TensorSchema;
 import java.io.IOException;
@@ -29,7 +29,7 @@ public final class DeltaLog {
     public static TableSnapshot open(Path table, @Nullable Long version) {
         try {
             Path root = table.makeQualified(table.getFileSystem());
-            try (LogFolder log = new LogFolder(TablePaths.child(root, FOLDER))) {
+            try (LogFolder log = new LogFolder(Folders.child(root, FOLDER))) {
                 try {
                     return replay(root, log, new LogVersions(log.names()).choose(version));
                 } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {

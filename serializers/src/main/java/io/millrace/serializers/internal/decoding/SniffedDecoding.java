@@ -55,7 +55,7 @@ public record SniffedDecoding(ColumnType type) implements Decoding {
                 if (chosen == null) {
                     int length = cells.start(row + 1) - cells.start(row);
                     boolean image = ImageDecoding.canGive(type)
-                            && ImageHeaders.describe(cells.values(), cells.start(row), length) != null;
+                            && ImageHeaders.read(cells.values(), cells.start(row), length) != null;
                     chosen = (image ? ImageDecoding.stored(type) : new ArrayDecoding(type)).open(memory);
                 }
                 return chosen;

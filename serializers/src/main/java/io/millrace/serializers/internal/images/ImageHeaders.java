@@ -43,12 +43,6 @@ public final class ImageHeaders {
         }
     }
 
-    /** Such as "a 224x224 RGB JPEG"; null where {@link #read} is. */
-    public static @Nullable String describe(byte[] cell, int from, int length) {
-        ImageHeader header = read(cell, from, length);
-        return header == null ? null : header.toString();
-    }
-
     static EncodedImage open(byte[] cell, int from, int length) {
         if (JPEG.matches(cell, from, length)) {
             return new Jpeg(cell, from, length);

@@ -28,7 +28,7 @@ final class Transposer {
         int run = lengths[rank - 1];
         int start = from;
         for (int to = at; to < at + size; to += run * width) {
-            gather(source, start, strides[rank - 1], run, width, target, to);
+            Bytes.copyStrided(source, start, strides[rank - 1], run, width, target, to);
             for (int axis = rank - 2; axis >= 0; axis--) {
                 start += strides[axis];
                 if (++index[axis] < lengths[axis]) {
@@ -36,19 +36,6 @@ final class Transposer {
                 }
                 index[axis] = 0;
                 start -= strides[axis + 1];
-            }
-        }
-    }
-
-    private static void gather(byte[] source, int from, int stride, int count, int width, byte[] target, int at) {
-        for (int i = 0; i < count; i++) {
-            int next = from + i * stride;
-            switch (width) {
-                case 1 -> target[at + i] = source[next];
-                case 2 -> Bytes.putShort(target, at + 2 * i, Bytes.getShort(source, next));
-                case 4 -> Bytes.putInt(target, at + 4 * i, Bytes.getInt(source, next));
-                case 8 -> Bytes.putLong(target, at + 8 * i, Bytes.getLong(source, next));
-                default -> System.arraycopy(source, next, target, at + width * i, width);
             }
         }
     }

@@ -2,7 +2,6 @@ package io.millrace.serializers.internal.shapes;
 
 import io.millrace.serializers.internal.io.ReaderMemory;
 import io.millrace.tensors.internal.gather.Gather;
-import io.millrace.tensors.internal.gather.Picks;
 import io.millrace.tensors.internal.layout.Bytes;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedData;
@@ -44,7 +43,7 @@ final class Transposer {
                 order[to + i] = from + i * stride;
             }
         });
-        return Gather.column(new ColumnData[] {values}, Picks.rows(new int[order.length], order));
+        return Gather.rows(values, order);
     }
 
     /** Visits the result's innermost runs in order, counting through the outer dimensions like an odometer. */
@@ -84,14 +83,6 @@ final class Transposer {
             System.arraycopy(source, in, target, to * width, count * width);
             return;
         }
-        for (int out = to * width, end = (to + count) * width; out < end; out += width, in += stride * width) {
-            switch (width) {
-                case 1 -> target[out] = source[in];
-                case 2 -> Bytes.putShort(target, out, Bytes.getShort(source, in));
-                case 4 -> Bytes.putInt(target, out, Bytes.getInt(source, in));
-                case 8 -> Bytes.putLong(target, out, Bytes.getLong(source, in));
-                default -> System.arraycopy(source, in, target, out, width);
-            }
-        }
+        Bytes.copyStrided(source, in, stride * width, count, width, target, to * width);
     }
 }

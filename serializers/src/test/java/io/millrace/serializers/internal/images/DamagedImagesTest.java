@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -141,7 +142,7 @@ class DamagedImagesTest {
         ReaderMemory memory = new ReaderMemory(16 << 20, 1 << 20);
         for (int round = 0; round < 500; round++) {
             byte[] cell = name.endsWith("png") ? damageBehindChecksums(sound, random) : damage(sound, random);
-            String description = ImageHeaders.describe(cell, 0, cell.length);
+            String description = Objects.toString(ImageHeaders.read(cell, 0, cell.length), null);
             try {
                 Images.decode(round % 2 == 0 ? Images.WIDE_RGBA : Images.RGB.resizedTo(5, 9), cell, memory);
                 assertThat(description).isNotNull();

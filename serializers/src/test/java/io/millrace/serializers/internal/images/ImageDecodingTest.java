@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorType;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,7 +61,8 @@ class ImageDecodingTest {
         byte[] cell = start.getBytes(StandardCharsets.US_ASCII);
 
         assertThatThrownBy(() -> Images.pixels(Images.RGB, cell)).hasMessageContaining(name);
-        assertThat(ImageHeaders.describe(cell, 0, cell.length)).isNull();
+        assertThat(Objects.toString(ImageHeaders.read(cell, 0, cell.length), null))
+                .isNull();
     }
 
     @ParameterizedTest
@@ -83,7 +85,8 @@ class ImageDecodingTest {
         byte[] cell = Images.join(new byte[3], Images.fixture(name));
         ImageHeader header = requireNonNull(ImageHeaders.read(cell, 3, cell.length - 3));
 
-        assertThat(ImageHeaders.describe(cell, 3, cell.length - 3)).isEqualTo(description);
+        assertThat(Objects.toString(ImageHeaders.read(cell, 3, cell.length - 3), null))
+                .isEqualTo(description);
         assertThat(header.channels()).isEqualTo(channels);
         assertThat(header.sampleBytes()).isEqualTo(sampleBytes);
     }

@@ -14,7 +14,7 @@ import org.apache.flink.core.fs.local.LocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at files and folders through Flink's file systems. */
-final class Folders {
+public final class Folders {
     private Folders() {}
 
     static @Nullable FileStatus statusOf(Path path) throws IOException {
@@ -35,7 +35,7 @@ final class Folders {
     }
 
     /** Unlike {@code new Path(folder, name)}, this takes a name with a colon. */
-    static Path child(Path folder, String name) {
+    public static Path child(Path folder, String name) {
         URI uri = folder.toUri();
         return new Path(uri.getScheme(), uri.getAuthority(), uri.getPath().replaceFirst("/$", "") + "/" + name);
     }

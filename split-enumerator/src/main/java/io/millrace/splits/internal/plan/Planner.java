@@ -7,6 +7,7 @@ import io.millrace.serializers.internal.binding.FileBinding;
 import io.millrace.serializers.internal.binding.MisfitException;
 import io.millrace.serializers.internal.footer.Footer;
 import io.millrace.serializers.internal.footer.GroupPlace;
+import io.millrace.serializers.internal.schema.FileSchema;
 import io.millrace.splits.internal.discovery.Dataset;
 import io.millrace.splits.internal.discovery.FooterScan;
 import io.millrace.splits.internal.discovery.ListedFile;
@@ -19,9 +20,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,17 +92,10 @@ public final class Planner {
                 ? " The schema comes from a sample of the files. The option merge-all-schemas takes it from all."
                 : " Leave out the column or the file.";
         for (Pattern choice : openChoices) {
-            List<String> columnNames = footer.schema().columnNames().stream()
-                    .filter(choice.asMatchPredicate())
-                    .toList();
-            for (String name : columnNames.isEmpty() ? footer.schema().fieldNames() : columnNames) {
-                if (choice.matcher(name).matches()
-                        && !(columnNames.isEmpty()
-                                ? isReturned(name)
-                                : read.spec().schema().contains(name))) {
-                    throw new DatasetException(
-                            file.name() + " has the column '" + name + "', which the dataset's schema lacks." + advice);
-                }
+            Optional<String> missed = missedBy(choice.asMatchPredicate(), footer.schema());
+            if (missed.isPresent()) {
+                throw new DatasetException(file.name() + " has the column '" + missed.get()
+                        + "', which the dataset's schema lacks." + advice);
             }
         }
         try {
@@ -107,6 +103,19 @@ public final class Planner {
         } catch (MisfitException e) {
             throw new DatasetException(e.getMessage() + advice, e);
         }
+    }
+
+    /** What a choice finds in this file and the job does not return. It turns to fields only if it finds no column. */
+    private Optional<String> missedBy(Predicate<String> choice, FileSchema file) {
+        List<String> found = file.columnNames().stream().filter(choice).toList();
+        return found.isEmpty()
+                ? file.fieldNames().stream()
+                        .filter(choice)
+                        .filter(name -> !isReturned(name))
+                        .findFirst()
+                : found.stream()
+                        .filter(name -> !read.spec().schema().contains(name))
+                        .findFirst();
     }
 
     /** By itself, or within a struct that is. */

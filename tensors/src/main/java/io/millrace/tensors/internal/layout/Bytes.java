@@ -54,6 +54,20 @@ public final class Bytes {
         }
     }
 
+    /** Puts {@code count} values of a width end to end, which in the source begin {@code stride} bytes apart. */
+    public static void copyStrided(byte[] source, int from, int stride, int count, int width, byte[] target, int at) {
+        for (int i = 0; i < count; i++) {
+            int next = from + i * stride;
+            switch (width) {
+                case 1 -> target[at + i] = source[next];
+                case 2 -> putShort(target, at + 2 * i, getShort(source, next));
+                case 4 -> putInt(target, at + 4 * i, getInt(source, next));
+                case 8 -> putLong(target, at + 8 * i, getLong(source, next));
+                default -> System.arraycopy(source, next, target, at + width * i, width);
+            }
+        }
+    }
+
     /** The count as an array length. Offsets are 32 bits wide, so a larger one is refused rather than wrapped. */
     public static int arrayLength(long count) {
         if (count > MAX_ARRAY) {
