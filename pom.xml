@@ -28,6 +28,7 @@
     <module>flink-operators</module>
     <module>flink-sink</module>
     <module>flink-sql</module>
+    <module>trainer-feed</module>
     <module>delta</module>
     <module>bundle/flink-1.20</module>
     <module>bundle</module>
@@ -108,6 +109,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-flink-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-trainer-feed</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>millrace-trainer-feed</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-delta</artifactId>
       <scope>runtime</scope>
     </dependency>

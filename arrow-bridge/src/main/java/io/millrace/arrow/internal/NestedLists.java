@@ -14,15 +14,15 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Turns tensors into one level of lists for each dimension, where Arrow's tensors do not suit their values. */
-final class NestedLists {
+public final class NestedLists {
     private NestedLists() {}
 
     /** Whether the tensor goes out as lists. Other Arrow libraries expect a tensor's values to have a fixed width. */
-    static boolean standInFor(TensorType tensor) {
+    public static boolean standInFor(TensorType tensor) {
         return Layouts.width(tensor.element()) == Layouts.VARIABLE || tensor.element() == ScalarType.NULL;
     }
 
-    static ColumnType type(TensorType tensor) {
+    public static ColumnType type(TensorType tensor) {
         ColumnType type = tensor.element();
         for (int axis = 0; axis < tensor.shape().size(); axis++) {
             type = new ListType(type);
@@ -30,7 +30,7 @@ final class NestedLists {
         return type;
     }
 
-    static ColumnData data(TensorType tensor, ColumnData data) {
+    public static ColumnData data(TensorType tensor, ColumnData data) {
         int rank = tensor.shape().size();
         int[][] shapes = new int[data.length()][];
         Arrays.setAll(shapes, row -> data.isNull(row) ? new int[rank] : Layouts.shape(tensor, data, row));

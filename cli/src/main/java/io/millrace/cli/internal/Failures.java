@@ -6,11 +6,11 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the sentence worth showing under the layers in which Flink wraps a failure. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
     /** Null where the reader of our output has left, as {@code | head} does, which needs no comment. */
-    static @Nullable String describe(Throwable failure) {
+    public static @Nullable String describe(Throwable failure) {
         Throwable root = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof DatasetException

@@ -25,16 +25,23 @@ public final class ReaderMetricsReporter implements MetricReporterFactory, Metri
     private static final Queue<Map.Entry<String, Metric>> SEEN = new ConcurrentLinkedQueue<>();
 
     /** The settings that make a cluster use this reporter. */
-    static Configuration settings() {
+    public static Configuration settings() {
         Configuration settings = new Configuration();
         settings.setString("metrics.reporter.bench.factory.class", ReaderMetricsReporter.class.getName());
         return settings;
     }
 
     /** The totals of all readers that have started since the last call. */
-    static TimeSpent drain() {
+    public static TimeSpent drain() {
+        TimeSpent totals = peek();
+        SEEN.clear();
+        return totals;
+    }
+
+    /** Those totals so far, while the readers run. */
+    public static TimeSpent peek() {
         Map<String, Double> sums = new HashMap<>();
-        for (Map.Entry<String, Metric> entry = SEEN.poll(); entry != null; entry = SEEN.poll()) {
+        for (Map.Entry<String, Metric> entry : SEEN) {
             Object value = entry.getValue() instanceof Counter counter
                     ? (Object) counter.getCount()
                     : ((Gauge<?>) entry.getValue()).getValue();

@@ -4,7 +4,7 @@ import io.millrace.cli.internal.inspect.DatasetLayout;
 import java.util.OptionalInt;
 
 /** The bytes that all readers read, and the milliseconds that they spent in each of their three states. */
-record TimeSpent(long bytes, double storage, double decoding, double consumer) {
+public record TimeSpent(long bytes, double storage, double decoding, double consumer) {
     private static final double FULL = 0.85;
 
     double share(double part) {

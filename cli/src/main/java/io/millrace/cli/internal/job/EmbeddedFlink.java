@@ -14,6 +14,7 @@ import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.runtime.client.JobExecutionException;
+import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -73,6 +74,16 @@ public final class EmbeddedFlink implements AutoCloseable {
                         throw new CompletionException(e);
                     }
                 });
+    }
+
+    /** Cancels every job that has not ended, and returns without waiting for that. */
+    public void cancelAll() {
+        for (JobStatusMessage job : cluster.listJobs().join()) {
+            if (!job.getJobState().isGloballyTerminalState()) {
+                // It fails if the job has ended meanwhile.
+                cluster.cancelJob(job.getJobId()).exceptionally(ended -> null).join();
+            }
+        }
     }
 
     /** Stops the cluster, and any job still on it. */

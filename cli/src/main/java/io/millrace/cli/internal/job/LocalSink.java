@@ -2,6 +2,7 @@ package io.millrace.cli.internal.job;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +16,7 @@ public final class LocalSink<T> implements Sink<T>, AutoCloseable {
     @FunctionalInterface
     public interface Receiver<T> {
         /** May block, which pushes back on the job. */
-        void accept(T record) throws InterruptedException;
+        void accept(T record) throws IOException, InterruptedException;
 
         /** A subtask is about to read. */
         default void subtaskStarted() {}
@@ -41,7 +42,7 @@ public final class LocalSink<T> implements Sink<T>, AutoCloseable {
         receiver.subtaskStarted();
         return new SinkWriter<>() {
             @Override
-            public void write(T record, Context unused) throws InterruptedException {
+            public void write(T record, Context unused) throws IOException, InterruptedException {
                 receiver.accept(record);
             }
 

@@ -45,6 +45,12 @@ public final class RemoteStores {
 
     /** Sets up the file systems of these locations, or says what one of them lacks. */
     public static void connect(List<String> locations, Map<String, String> env) throws Exception {
+        connect(locations, env, Map.of());
+    }
+
+    /** As the other, with settings that go before those of the user's Flink. */
+    public static void connect(List<String> locations, Map<String, String> env, Map<String, String> own)
+            throws Exception {
         List<Path> remote =
                 locations.stream().filter(RemoteStores::isRemote).map(Path::new).toList();
         if (remote.isEmpty()) {
@@ -52,6 +58,7 @@ public final class RemoteStores {
         }
         FlinkSetup flink = FlinkSetup.of(env);
         Configuration settings = flink.settings();
+        own.forEach(settings::setString);
         FileSystem.initialize(settings, flink.pluginManager(settings));
         if (remote.stream().anyMatch(RemoteStores::isHadoop)) {
             logInToHadoop(settings);

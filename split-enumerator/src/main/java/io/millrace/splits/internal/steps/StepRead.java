@@ -68,6 +68,11 @@ public record StepRead(
                 startPosition);
     }
 
+    /** The same read, from a position on. */
+    public StepRead startingAt(String position) {
+        return new StepRead(datasets, spec, order, batching, windows, 0, position);
+    }
+
     /** What a checkpoint must agree on. It counts in batches, and its readers are each at another. */
     public ReadSpec checkpointSpec() {
         Map<String, String> settings = new HashMap<>(spec.settings());

@@ -1,0 +1,1 @@
+"""What is here may change in any release. Import the public names from `millrace`."""

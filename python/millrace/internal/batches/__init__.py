@@ -1,0 +1,1 @@
+"""Arrow frames to batches of NumPy arrays."""

@@ -1,0 +1,1 @@
+"""Finding, sizing, starting and talking to a JVM."""

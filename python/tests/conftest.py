@@ -1,0 +1,25 @@
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+SOURCE = str(Path(__file__).resolve().parents[1])
+sys.path.insert(0, SOURCE)
+os.environ["PYTHONPATH"] = SOURCE
+# A test's JVM is short-lived, and starts sooner without the optimizing compiler.
+os.environ.setdefault("MILLRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1")
+
+
+@pytest.fixture(scope="session")
+def uneven(tmp_path_factory):
+    """307 rows in row groups of 100, 100, 100 and 7. `x` is [id, -id], and `word` is the id as text."""
+    folder = tmp_path_factory.mktemp("uneven")
+    ids = np.arange(307)
+    x = pa.FixedSizeListArray.from_arrays(np.stack([ids, -ids], 1).astype(np.float32).ravel(), 2)
+    table = pa.table({"id": ids, "x": x, "word": [str(i) for i in ids]})
+    pq.write_table(table, folder / "part-0.parquet", row_group_size=100)
+    return folder
