@@ -115,11 +115,8 @@ class HistoryThenEndlessTest {
 
         timeline.awaitRows(1300);
         assertThat(timeline.ids()).isEqualTo(Ids.range(0, 1300));
-        // An idle timeout together with alignment sometimes makes a batch late, for a reason that is not known.
-        if (!(converted && aligned)) {
-            assertThat(timeline.late()).isZero();
-        }
         assertThat(CLUSTER.restarts(job)).isZero();
+        assertThat(timeline.late()).isZero();
     }
 
     @Test

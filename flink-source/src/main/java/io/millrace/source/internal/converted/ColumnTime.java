@@ -94,7 +94,8 @@ final class ColumnTime implements AutoCloseable {
             RowTimes times = RowTimes.of(batch, column.name());
             clock.pause();
             target.collect(batch, times.earliest());
-            target.emitWatermark(new Watermark(column.watermarkAfter(times.latest())));
+            target.emitWatermark(new Watermark(
+                    RowTimes.watermarkBefore(times.latest(), column.delay().toMillis())));
             clock.resume();
         }
     }

@@ -26,6 +26,7 @@ final class ConvertingReader<T, S extends SourceSplit> implements SourceReader<T
     private final SourceReader<T, S> reader;
     private final LongSupplier nanos;
     private final Gatherer<T> gatherer;
+    private final SplitPauses pauses;
     private final @Nullable ColumnTime time;
 
     ConvertingReader(
@@ -37,7 +38,8 @@ final class ConvertingReader<T, S extends SourceSplit> implements SourceReader<T
         this.reader = reader;
         this.nanos = nanos;
         time = column == null ? null : new ColumnTime(column, nanos);
-        gatherer = new Gatherer<>(schema, conversion, time);
+        pauses = new SplitPauses(reader);
+        gatherer = new Gatherer<>(schema, conversion, time, pauses);
     }
 
     @Override
@@ -86,11 +88,12 @@ final class ConvertingReader<T, S extends SourceSplit> implements SourceReader<T
             splits.forEach(split -> time.added(split.splitId()));
         }
         reader.addSplits(splits);
+        splits.forEach(split -> pauses.added(split.splitId()));
     }
 
     @Override
     public void pauseOrResumeSplits(Collection<String> toPause, Collection<String> toResume) {
-        reader.pauseOrResumeSplits(toPause, toResume);
+        pauses.pauseOrResume(toPause, toResume);
         if (time != null) {
             time.pauseOrResume(toPause, toResume);
         }

@@ -28,6 +28,7 @@ final class Gatherer<T> implements ReaderOutput<T> {
     private final TensorSchema schema;
     private final Conversion<? super T> conversion;
     private final @Nullable ColumnTime time;
+    private final SplitPauses pauses;
     private final Lane main = new Lane(null);
     private final Map<String, Lane> splits = new HashMap<>();
     private final Set<Lane> pending = new LinkedHashSet<>();
@@ -36,10 +37,11 @@ final class Gatherer<T> implements ReaderOutput<T> {
     private long bytes;
     private boolean flushed;
 
-    Gatherer(TensorSchema schema, Conversion<? super T> conversion, @Nullable ColumnTime time) {
+    Gatherer(TensorSchema schema, Conversion<? super T> conversion, @Nullable ColumnTime time, SplitPauses pauses) {
         this.schema = schema;
         this.conversion = conversion;
         this.time = time;
+        this.pauses = pauses;
     }
 
     void begin(ReaderOutput<TensorBatch> target) {
@@ -70,6 +72,7 @@ final class Gatherer<T> implements ReaderOutput<T> {
         if (time != null) {
             time.added(splitId);
         }
+        pauses.added(splitId);
         return splits.computeIfAbsent(splitId, Lane::new);
     }
 
@@ -77,6 +80,7 @@ final class Gatherer<T> implements ReaderOutput<T> {
     public void releaseOutputForSplit(String splitId) {
         flush();
         splits.remove(splitId);
+        pauses.finished(splitId);
         if (time != null) {
             time.finished(splitId);
         }

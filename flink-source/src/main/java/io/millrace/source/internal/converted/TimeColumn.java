@@ -22,12 +22,6 @@ public record TimeColumn(
         }
     }
 
-    /** The watermark at which a row that is just the delay behind this time is not yet late. */
-    long watermarkAfter(long latest) {
-        long behind = delay.toMillis() + 1;
-        return latest < Long.MIN_VALUE + behind ? Long.MIN_VALUE : latest - behind;
-    }
-
     long splitTimeoutNanos() {
         return idleTimeout == null ? Long.MAX_VALUE : idleTimeout.toNanos();
     }

@@ -208,6 +208,30 @@ class ConvertingReaderTest {
         assertThat(listenFor(HOUR.dividedBy(2))).containsExactly("watermark 590", "idle");
     }
 
+    /** Flink's FileSource has one split at a time, and fails if it is asked to pause that. */
+    @Test
+    void theWrappedReaderIsAskedToPauseASplitOnlyWhileItHasAnother() throws Exception {
+        openTimed(HOUR, "a");
+        reader.pauseOrResumeSplits(List.of("a"), List.of());
+        reader.pauseOrResumeSplits(List.of(), List.of("a"));
+        reader.pauseOrResumeSplits(List.of("a"), List.of());
+        inner.then(output -> output.releaseOutputForSplit("a"));
+        poll();
+        add("b");
+        reader.pauseOrResumeSplits(List.of("b"), List.of());
+        assertThat(inner.paused).isEmpty();
+
+        add("c");
+        assertThat(inner.paused).containsExactly("b");
+        reader.pauseOrResumeSplits(List.of("c"), List.of("b"));
+        assertThat(inner.paused).containsExactly("c");
+
+        inner.then(output -> output.releaseOutputForSplit("b"));
+        poll();
+        reader.pauseOrResumeSplits(List.of(), List.of("c"));
+        assertThat(inner.paused).isEmpty();
+    }
+
     @Test
     void aReaderWithoutSplitsGoesIdleWhateverAnEarlierPartLeftAndWakesWhenGivenOne() throws Exception {
         downstream.output.createOutputForSplit("history").emitWatermark(new Watermark(5));

@@ -1,6 +1,9 @@
 package io.millrace.source.internal.converted;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
@@ -15,6 +18,7 @@ import org.apache.flink.core.io.InputStatus;
 final class ScriptedReader implements SourceReader<Long, NumberSequenceSplit> {
     private final Queue<Consumer<ReaderOutput<Long>>> polls = new ArrayDeque<>();
     private CompletableFuture<Void> available = new CompletableFuture<>();
+    final List<String> paused = new ArrayList<>();
     InputStatus afterEach = InputStatus.MORE_AVAILABLE;
 
     void then(Consumer<ReaderOutput<Long>> poll) {
@@ -58,7 +62,11 @@ final class ScriptedReader implements SourceReader<Long, NumberSequenceSplit> {
     public void notifyNoMoreSplits() {}
 
     @Override
-    public void pauseOrResumeSplits(Collection<String> toPause, Collection<String> toResume) {}
+    public void pauseOrResumeSplits(Collection<String> toPause, Collection<String> toResume) {
+        paused.addAll(toPause);
+        toResume.forEach(
+                split -> assertThat(paused.remove(split)).as("was paused").isTrue());
+    }
 
     @Override
     public void close() {}
