@@ -22,6 +22,9 @@ final class WaitingReaders {
         private final long since;
         private long watermark = Long.MIN_VALUE;
         private boolean idle;
+        /** It may still be: Flink does not poll a reader that alignment or back-pressure holds up. */
+        private boolean wasIdle;
+
         private int reminders;
 
         Waiter(long since) {
@@ -64,7 +67,7 @@ final class WaitingReaders {
     /** It has been given a split with this watermark. */
     void served(int subtask, long watermark) {
         Waiter waiter = requireNonNull(waiters.remove(subtask));
-        if (waiter.idle) {
+        if (waiter.wasIdle) {
             woken.put(subtask, Math.max(watermark, waiter.watermark));
         }
     }
@@ -104,6 +107,7 @@ final class WaitingReaders {
                 context.sendEventToSourceReader(subtask, new LiveEvents.Lull(watermark, idle));
                 waiter.watermark = Math.max(watermark, waiter.watermark);
                 waiter.idle = idle;
+                waiter.wasIdle |= idle;
                 waiter.reminders += remind ? 1 : 0;
             }
         });

@@ -167,6 +167,31 @@ class LiveEnumeratorTest {
         assertThat(told.get(1).watermark()).isEqualTo(29);
     }
 
+    /** Alignment can keep a reader from acting on the news that its idleness is over, for any length of time. */
+    @Test
+    void aSplitHoldsAllReadersThoughItsOwnWasToldLongAgoThatItIsNoLongerIdle() {
+        start();
+        look();
+        ask(0, 5);
+        ask(1, 5);
+        nanos = 100;
+        look();
+        assertThat(told.values()).hasSize(2).allMatch(LiveEvents.Lull::idle);
+        look(10);
+        assertThat(told.get(1).idle()).isFalse();
+        ask(0, 19);
+        look(20, 30);
+        assertThat(given).containsOnlyKeys(0, 1);
+
+        ask(0, 39);
+        nanos += 2_000_000_000;
+        look();
+
+        assertThat(told.get(0).watermark())
+                .as("while reader 1 has the rows after 20")
+                .isLessThanOrEqualTo(20);
+    }
+
     @Test
     void rightAfterACheckpointANewFileWaitsInCaseTheJobIsStopping() {
         start();
