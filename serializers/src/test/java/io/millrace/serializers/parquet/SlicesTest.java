@@ -190,6 +190,13 @@ class SlicesTest {
 
                 assertThat(fetched(file, 5000, 5100) < first / 100).isEqualTo(room > 0);
                 assertThat(file.maps.get(0).heapBytes()).isLessThan(room + 10_000);
+
+                file.maps.get(0).dropPages();
+                assertThat(file.maps.get(0).heapBytes()).isLessThan(10_000);
+                assertThat(fetched(file, 5000, 5100)).isGreaterThan(first / 100);
+                assertThat(fetched(file, 9000, 9100) < first / 100)
+                        .as("kept anew")
+                        .isEqualTo(room > 0);
             }
         }
     }

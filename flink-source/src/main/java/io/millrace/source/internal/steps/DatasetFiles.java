@@ -44,6 +44,7 @@ final class DatasetFiles {
     private long addedBytes;
     private OpenGroup.@Nullable Known latest;
     private long pageRoom;
+    private boolean usedAny;
     private final Map<String, InputFile> streams = new LinkedHashMap<>(16, 0.75f, true);
     /** These hold no stream of their own, so any number may be open. */
     private final Map<String, InputFile> readAhead = new HashMap<>();
@@ -128,6 +129,8 @@ final class DatasetFiles {
             addedBytes += latest.weigh();
         }
         latest = facts;
+        facts.used = true;
+        usedAny = true;
         if (addedBytes > knownLimit / 4) {
             forget();
         }
@@ -147,6 +150,10 @@ final class DatasetFiles {
 
     /** Closes the files, and keeps no more of them than memory allows. */
     void rest() {
+        if (usedAny) {
+            known.values().forEach(OpenGroup.Known::dropPagesUnlessUsed);
+            usedAny = false;
+        }
         forget();
         List<InputFile> closing = new ArrayList<>(streams.values());
         closing.addAll(readAhead.values());

@@ -29,6 +29,10 @@ record OpenGroup(OpenRowGroup stored, FooterCache.Entry file, Known known) {
         final RowGroupInfo info;
         final long modified;
         private long weight;
+
+        /** Whether it was opened for the work in hand. */
+        boolean used;
+
         final PageMaps pages;
 
         /** Its stored rows that are kept. */
@@ -50,6 +54,15 @@ record OpenGroup(OpenRowGroup stored, FooterCache.Entry file, Known known) {
             long before = weight;
             weight = heapBytes();
             return weight - before;
+        }
+
+        /** Each window takes a slice of every lane, so a row group that one did not use is done with for this pass. */
+        void dropPagesUnlessUsed() {
+            if (!used) {
+                pages.dropPages();
+                weight = heapBytes();
+            }
+            used = false;
         }
 
         long heapBytes() {

@@ -101,6 +101,12 @@ public final class PageMap {
         }
     }
 
+    void dropPages() {
+        owner.reserve(-((long) keptData.bytes().length + keptDictionary.bytes().length));
+        keptData = KeptPage.NONE;
+        keptDictionary = KeptPage.NONE;
+    }
+
     @Nullable
     KeptPage kept(PageHeader header) {
         KeptPage kept = header.type == PageHeader.DICTIONARY ? keptDictionary : keptData;

@@ -37,6 +37,11 @@ public final class PageMaps {
         return byLeaf.computeIfAbsent(leaf, index -> new PageMap(group.chunks().get(index), group.rows(), this));
     }
 
+    /** Lets go of the kept pages, and still knows where all pages lie. */
+    public void dropPages() {
+        byLeaf.values().forEach(PageMap::dropPages);
+    }
+
     /** An estimate, which grows as the row group is read. */
     public long heapBytes() {
         long bytes = BYTES;
