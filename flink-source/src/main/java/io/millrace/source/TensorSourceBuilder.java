@@ -115,7 +115,10 @@ public final class TensorSourceBuilder {
         return this;
     }
 
-    /** Takes the schema from every file. By default it comes from up to 1,000 that are spread over the dataset. */
+    /**
+     * Takes the schema from every file, and so waits for every footer. By default it comes from up to 1,000, which are
+     * spread over the partitions that the filter leaves.
+     */
     public TensorSourceBuilder mergeAllSchemas() {
         options.set(ReadOptions.MERGE_ALL_SCHEMAS, true);
         return this;
@@ -275,7 +278,10 @@ public final class TensorSourceBuilder {
         return this;
     }
 
-    /** With {@link #eventTime}: after so long with nothing to read, the source stops holding back other sources' time. */
+    /**
+     * With {@link #watch} and {@link #eventTime}: after so long with nothing to read, the source stops holding back other
+     * sources' time.
+     */
     public TensorSourceBuilder idleTimeout(Duration timeout) {
         options.set(LiveOptions.IDLE_TIMEOUT, timeout);
         return this;

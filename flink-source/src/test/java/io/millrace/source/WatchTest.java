@@ -221,6 +221,10 @@ class WatchTest {
         assertThatThrownBy(watching().shuffle(1)::build).hasMessageContaining("TensorStream");
         assertThatThrownBy(watching().watch(Duration.ZERO)::build).hasMessageContaining("watch-interval is PT0S");
         assertThatThrownBy(watching().idleTimeout(INTERVAL)::build).hasMessageContaining("also set event-time");
+        assertThatThrownBy(TensorSource.builder(folder.toString())
+                        .eventTime("id", INTERVAL)
+                        .idleTimeout(INTERVAL)::build)
+                .hasMessageContainingAll("idle-timeout", "also set watch-interval");
         assertThatThrownBy(watching().eventTime("ids", INTERVAL)::build).hasMessageContainingAll("'ids'", "'id'");
     }
 }

@@ -54,9 +54,9 @@ class AppendsTest {
         log.append("b");
         log.append("c");
         assertThat(names(poll(0))).containsExactly("a", "b", "c");
-        assertThat(names(format.appends(log.root(), 1, 2L))).containsExactly("b");
-        assertThat(names(format.appends(log.root(), 2, 2L))).isEmpty();
-        assertStopsAt(3, folder, () -> format.appends(log.root(), 2, 4L))
+        assertThat(names(format.appends(log.root(), 1, 2L, null))).containsExactly("b");
+        assertThat(names(format.appends(log.root(), 2, 2L, null))).isEmpty();
+        assertStopsAt(3, folder, () -> format.appends(log.root(), 2, 4L, null))
                 .hasMessageContaining("lacks the commit of version 4");
     }
 
@@ -73,7 +73,7 @@ class AppendsTest {
         List<ListedFile> gained =
                 new ArrayList<>(Tables.open(Tables.data(name), upTo).files());
         gained.removeAll(Tables.open(Tables.data(name), after).files());
-        assertThat(format.appends(rootOf(name), after, upTo).files())
+        assertThat(format.appends(rootOf(name), after, upTo, null).files())
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(gained);
     }
@@ -91,7 +91,7 @@ class AppendsTest {
                 "delta-mapping-upgraded | 2 | version 3 (DROP COLUMNS) drops or renames the column"
             })
     void theOtherCommitsOfRealWritersAreRefusedByVersionAndOperation(String name, long after, String cause) {
-        assertStopsAt(after, Tables.data(name), () -> format.appends(rootOf(name), after, null))
+        assertStopsAt(after, Tables.data(name), () -> format.appends(rootOf(name), after, null, null))
                 .hasMessageContainingAll(cause, "Start the job afresh");
     }
 
@@ -108,7 +108,7 @@ class AppendsTest {
             assertStopsAt(1, folder, () -> poll(1))
                     .hasMessageContainingAll("version 2 (" + operation + ")", folder + "/first");
         }
-        assertStopsAt(1, folder, () -> format.appends(log.root(), 0, 3L));
+        assertStopsAt(1, folder, () -> format.appends(log.root(), 0, 3L, null));
     }
 
     @Test
@@ -134,7 +134,7 @@ class AppendsTest {
         log.append("a");
         log.append("a", "first", "b");
         assertThat(names(poll(0))).containsExactly("a", "b");
-        assertThat(names(new DeltaFormat().appends(log.root(), 1, null))).containsExactly("b");
+        assertThat(names(new DeltaFormat().appends(log.root(), 1, null, null))).containsExactly("b");
     }
 
     @Test
@@ -187,23 +187,23 @@ class AppendsTest {
         assertThat(poll(0).files()).hasSize(1200);
         assertThat(poll(1).version()).isEqualTo(257);
         assertThat(poll(257).files()).hasSize(44);
-        assertThat(format.appends(log.root(), 0, 301L).files()).hasSize(1500);
+        assertThat(format.appends(log.root(), 0, 301L, null).files()).hasSize(1500);
     }
 
     @Test
     void aPollThatFindsNothingOpensNoFileAndSeldomListsTheLog() throws IOException {
         var root = new org.apache.flink.core.fs.Path("bucket", "polled", folder.toString());
         BucketFileSystem bucket = (BucketFileSystem) root.getFileSystem();
-        format.appends(root, 0, null);
+        format.appends(root, 0, null, null);
         log.append("a");
         bucket.listings.set(0);
-        assertThat(format.appends(root, 0, null).files())
+        assertThat(format.appends(root, 0, null, null).files())
                 .singleElement()
                 .satisfies(file -> assertThat(file.path()).hasToString(root + "/a"));
         bucket.opened.set(0);
         bucket.lookUps.set(0);
         for (int poll = 0; poll < 64; poll++) {
-            assertThat(format.appends(root, 1, null).files()).isEmpty();
+            assertThat(format.appends(root, 1, null, null).files()).isEmpty();
         }
         assertThat(bucket.lookUps).hasValue(2 * 64);
         assertThat(bucket.listings).hasValue(2);
@@ -212,7 +212,7 @@ class AppendsTest {
     }
 
     private TableAppends poll(long after) {
-        return format.appends(log.root(), after, null);
+        return format.appends(log.root(), after, null, null);
     }
 
     private static org.apache.flink.core.fs.Path rootOf(String name) {

@@ -37,7 +37,7 @@ class FollowedLogTest {
     void followATableToItsSecondVersion() throws IOException {
         log = new WrittenLog(folder, CHECKPOINTS, metadata(ID));
         log.append("a");
-        assertThat(running.appends(log.root(), 0, null).version()).isEqualTo(1);
+        assertThat(running.appends(log.root(), 0, null, null).version()).isEqualTo(1);
     }
 
     @Test
@@ -47,7 +47,7 @@ class FollowedLogTest {
         log.cleanUp(2, CHECKPOINTS, metadata(ID), add("a", false), add("b", false), add("c", false));
         log.append("d", "a");
         for (DeltaFormat format : List.of(running, new DeltaFormat())) {
-            assertThat(names(format.appends(log.root(), 1, null))).containsExactly("b", "c", "d");
+            assertThat(names(format.appends(log.root(), 1, null, null))).containsExactly("b", "c", "d");
         }
     }
 
@@ -77,7 +77,8 @@ class FollowedLogTest {
         assertStops(new DeltaFormat()).hasMessageContaining("lacks the commit of version 2");
         assertStopsAt(1, folder, () -> {
                     for (int poll = 0; poll < 32; poll++) {
-                        assertThat(running.appends(log.root(), 1, null).files()).isEmpty();
+                        assertThat(running.appends(log.root(), 1, null, null).files())
+                                .isEmpty();
                     }
                 })
                 .hasMessageContaining("lacks the commit of version 2");
@@ -110,7 +111,7 @@ class FollowedLogTest {
     @Test
     void aLogThatWasDeletedIsRefused() throws IOException {
         Files.move(folder.resolve("_delta_log"), folder.resolve("gone"));
-        assertThatThrownBy(() -> running.appends(log.root(), 1, null))
+        assertThatThrownBy(() -> running.appends(log.root(), 1, null, null))
                 .hasMessageContainingAll(folder.toString(), "_delta_log is missing");
     }
 
@@ -118,7 +119,7 @@ class FollowedLogTest {
     void aLogThatWasCopiedBackIsStillTheSame() throws IOException {
         Files.setLastModifiedTime(Tables.commit(folder, 1), FileTime.fromMillis(1000));
         log.append("b");
-        assertThat(names(running.appends(log.root(), 1, null))).containsExactly("b");
+        assertThat(names(running.appends(log.root(), 1, null, null))).containsExactly("b");
     }
 
     @Test
@@ -132,6 +133,6 @@ class FollowedLogTest {
     }
 
     private AbstractThrowableAssert<?, ?> assertStops(DeltaFormat format) {
-        return assertStopsAt(1, folder, () -> format.appends(log.root(), 1, null));
+        return assertStopsAt(1, folder, () -> format.appends(log.root(), 1, null, null));
     }
 }

@@ -124,7 +124,7 @@ class FollowedMetadataTest {
         WrittenLog log = new WrittenLog(folder, PROTOCOL, metadata(ID));
         log.commit("ADD COLUMNS", metadata(ID, X));
         log.commit("CHANGE COLUMN", metadata(ID, field("x", "'long'")));
-        assertStopsAt(1, folder, () -> new DeltaFormat().appends(log.root(), 0, 2L))
+        assertStopsAt(1, folder, () -> new DeltaFormat().appends(log.root(), 0, 2L, null))
                 .hasMessageContaining("(CHANGE COLUMN)");
     }
 

@@ -52,7 +52,8 @@ public final class ReadOptions {
     public static final ConfigOption<Boolean> MERGE_ALL_SCHEMAS = ConfigOptions.key("merge-all-schemas")
             .booleanType()
             .defaultValue(false)
-            .withDescription("Takes the schema from every file, also where there are more than 1,000.");
+            .withDescription(
+                    "Takes the schema from every file, also beyond 1,000 and in partitions that the filter rules out. Reading then waits for every footer.");
 
     public static final ConfigOption<Boolean> SKIP_DAMAGED_FILES = ConfigOptions.key("skip-damaged-files")
             .booleanType()

@@ -1,7 +1,6 @@
 package io.millrace.source.internal;
 
 import io.millrace.serializers.CellCodec;
-import io.millrace.serializers.DatasetException;
 import io.millrace.serializers.internal.binding.ColumnSpec;
 import io.millrace.serializers.internal.binding.RowSpec;
 import io.millrace.serializers.internal.schema.StoredField;
@@ -12,7 +11,6 @@ import io.millrace.splits.internal.columns.DatasetColumns;
 import io.millrace.splits.internal.columns.ScanOptions;
 import io.millrace.splits.internal.discovery.Dataset;
 import io.millrace.splits.internal.discovery.FileLister;
-import io.millrace.splits.internal.discovery.FooterScan;
 import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.DatasetRead.SchemaOrigin;
@@ -64,16 +62,13 @@ public final class ReadSpecs {
         return resolve(dataset.locations(), () -> dataset, options, null, Map.of(), notices);
     }
 
-    /** Lists the files, or reads a table's log. A watched folder has no files until one is finished. */
+    /** Lists the files, or reads a table's log. A watched folder may be empty, and its files unfinished. */
     public static Dataset open(List<String> paths, ReadableConfig options, Notices notices) {
         List<String> locations = paths.stream().map(FileLister::qualify).toList();
         Long version = options.getOptional(ReadOptions.TABLE_VERSION).orElse(null);
-        if (!LiveOptions.watches(options)) {
-            return Dataset.open(locations, version, notices);
-        }
-        Dataset dataset = Dataset.openChanging(locations, version, notices);
-        FooterScan footers = new FooterScan(dataset, ReadOptions.readerMemory(options), false, notices);
-        return dataset.table() != null || footers.anyIsSound() ? dataset : dataset.with(List.of());
+        return LiveOptions.watches(options)
+                ? Dataset.openChanging(locations, version, notices)
+                : Dataset.open(locations, version, notices);
     }
 
     /** The same read for the rows that also pass another filter, whose columns are given. */
@@ -113,11 +108,6 @@ public final class ReadSpecs {
         DatasetColumns columns = null;
         if (ColumnResolver.needsDataset(request)) {
             Dataset dataset = opener.get();
-            if (dataset.table() == null && dataset.files().isEmpty()) {
-                throw new DatasetException(
-                        dataset.name() + " has no finished Parquet file yet, so its columns are unknown."
-                                + " Declare a schema, with any columns that the filter names.");
-            }
             version = dataset.table() == null ? null : dataset.table().version();
             ScanOptions scan = new ScanOptions(
                     ReadOptions.readerMemory(options),

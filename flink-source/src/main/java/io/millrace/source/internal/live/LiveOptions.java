@@ -73,6 +73,7 @@ public final class LiveOptions {
         checkRange(options, IDLE_TIMEOUT, 0);
         checkNeeds(options, WATCH_FROM, WATCH_INTERVAL);
         checkNeeds(options, SKIP_DELETED_FILES, WATCH_INTERVAL);
+        checkNeeds(options, IDLE_TIMEOUT, WATCH_INTERVAL);
         checkNeeds(options, IDLE_TIMEOUT, EVENT_TIME);
         if (watches(options) && !allowsEventTime(options)) {
             throw new IllegalArgumentException(

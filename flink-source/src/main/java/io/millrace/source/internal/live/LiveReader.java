@@ -70,9 +70,8 @@ final class LiveReader<T> implements SourceReader<T, LiveSplit>, StoppableReader
 
     @Override
     public void start() {
-        // The first poll does it. A HybridSource adds restored splits only after this call, and a reader that then got
-        // a
-        // second split from the same enumerator would have two of one name.
+        // The first poll starts it. A HybridSource adds restored splits only after this call, so a reader that
+        // asked now could get a second split from the same enumerator, and have two of one name.
     }
 
     @Override

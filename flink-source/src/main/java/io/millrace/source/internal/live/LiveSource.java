@@ -91,7 +91,7 @@ public final class LiveSource<T> implements Source<T, LiveSplit, LiveState>, Dyn
         }
         TensorSchema schema = read.spec().schema();
         RowTimes.check(schema, column);
-        ColumnTimes times = new ColumnTimes(
+        StampingEmitter times = new StampingEmitter(
                 column, options.get(LiveOptions.EVENT_TIME_DELAY).toMillis());
         return timed(read, options, read.rows().columns().get(schema.indexOf(column)), times);
     }

@@ -1,7 +1,10 @@
 package io.millrace.sql.internal.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.serializers.internal.binding.ColumnSpec;
 import io.millrace.serializers.internal.binding.PartitionValues;
+import io.millrace.serializers.internal.footer.Footer;
 import io.millrace.source.internal.ReadOptions;
 import io.millrace.source.internal.ReadSpecs;
 import io.millrace.source.internal.StepOptions;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.ValidationException;
@@ -52,19 +56,12 @@ record OpenDataset(
         TableSnapshot table = dataset.table();
         WatchedColumns watched =
                 table == null && LiveOptions.watches(options) ? new WatchedColumns(declared, choices) : null;
-        if (watched != null && dataset.files().isEmpty()) {
-            DatasetRead assumed = watched.assume(dataset, notices);
+        List<String> stored = storedNames(dataset, options, notices);
+        if (stored == null) {
+            DatasetRead assumed = requireNonNull(watched).assume(dataset, notices);
             return new OpenDataset(
                     assumed, Set.of(), Set.of(), assumed.spec().schema().names());
         }
-        List<String> stored = table != null
-                ? table.schema().names()
-                : new FooterScan(
-                                dataset,
-                                ReadOptions.readerMemory(options),
-                                options.get(ReadOptions.SKIP_DAMAGED_FILES),
-                                notices)
-                        .first((file, footer) -> footer.schema().columnNames());
         Set<String> keys = new HashSet<>(dataset.partitionKeys().keySet());
         Set<Map<String, String>> partitions = dataset.files().stream()
                 .map(ListedFile::partition)
@@ -92,6 +89,18 @@ record OpenDataset(
                 partitions,
                 keys,
                 stored);
+    }
+
+    /** Null for a watched folder that has no finished file yet. */
+    private static @Nullable List<String> storedNames(Dataset dataset, Configuration options, Notices notices) {
+        if (dataset.table() != null) {
+            return dataset.table().schema().names();
+        }
+        FooterScan scan = new FooterScan(
+                dataset, ReadOptions.readerMemory(options), options.get(ReadOptions.SKIP_DAMAGED_FILES), notices);
+        BiFunction<ListedFile, Footer, List<String>> names =
+                (file, footer) -> footer.schema().columnNames();
+        return LiveOptions.watches(options) ? scan.firstIfAny(names).orElse(null) : scan.first(names);
     }
 
     /** The options, with the declared columns chosen unless they choose their own, and with cells left as bytes if so declared. */

@@ -148,11 +148,11 @@ public record TableOptions(List<String> paths, Configuration values) {
         return LiveOptions.watches(values);
     }
 
-    /** The values for a source that makes watermarks. To Flink, a timeout of 0 means none. */
+    /** The values for a source that makes watermarks. Only a watch can be idle, and to Flink a timeout of 0 means none. */
     Configuration withIdleness() {
         Configuration all = new Configuration(values);
         values.getOptional(FactoryUtil.SOURCE_IDLE_TIMEOUT)
-                .filter(timeout -> timeout.toMillis() > 0)
+                .filter(timeout -> watches() && timeout.toMillis() > 0)
                 .ifPresent(timeout -> all.set(LiveOptions.IDLE_TIMEOUT, timeout));
         return all;
     }

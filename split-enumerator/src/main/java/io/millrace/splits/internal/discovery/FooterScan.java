@@ -9,6 +9,7 @@ import io.millrace.serializers.internal.io.InputFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -132,13 +133,19 @@ public final class FooterScan {
             }
             fault = fault.isEmpty() ? " " + outcome.fault().getMessage() : fault;
         }
+        if (watched) {
+            throw new DatasetException(dataset.name() + " has no finished Parquet file yet, so its columns are unknown."
+                    + " Declare a schema, with any columns that the filter names.");
+        }
         throw new DatasetException(dataset.name() + " has no Parquet files that can be read." + fault);
     }
 
-    /** Whether {@link #first} would find a file. */
-    public boolean anyIsSound() {
+    /** As {@link #first}, for a caller that can do without a file. */
+    public <T> Optional<T> firstIfAny(BiFunction<ListedFile, Footer, T> digest) {
         return dataset.files().stream()
-                .anyMatch(file -> read(file, (listed, footer) -> true).fault() == null);
+                .map(file -> read(file, digest).result())
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     private <T> Outcome<T> read(ListedFile file, BiFunction<ListedFile, Footer, T> digest) {

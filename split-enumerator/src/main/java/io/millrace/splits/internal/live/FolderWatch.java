@@ -32,6 +32,7 @@ final class FolderWatch implements Discovery {
 
     @Override
     public Look look(Cursor cursor, int room, long reached) {
+        // A copy, since a checkpoint may be storing the cursor meanwhile.
         SortedMap<String, SeenFile> seen =
                 cursor instanceof Cursor.Files files ? new TreeMap<>(files.seen()) : new TreeMap<>();
         List<Intake.Taken> taken = new ArrayList<>();

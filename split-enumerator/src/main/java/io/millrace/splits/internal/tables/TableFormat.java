@@ -28,11 +28,6 @@ public interface TableFormat {
      */
     TableAppends appends(Path root, long after, @Nullable Long upTo, @Nullable Collection<String> columns);
 
-    /** As the other, for a job that reads every column. */
-    default TableAppends appends(Path root, long after, @Nullable Long upTo) {
-        return appends(root, after, upTo, null);
-    }
-
     /**
      * What tells a table from one that was made in its place. It is the same at every version that can be followed,
      * and is taken from the nearest if the log does not have this one.

@@ -11,7 +11,7 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.fs.Path;
 
 /** Emits each batch with the time of its earliest row, so that no watermark that is behind its rows makes it late. */
-record ColumnTimes(String column, long delayMillis)
+record StampingEmitter(String column, long delayMillis)
         implements TimedEmitter<TensorBatch>, TimedEmitter.Factory<TensorBatch> {
     @Override
     public TimedEmitter<TensorBatch> create(SourceReaderContext context) {
