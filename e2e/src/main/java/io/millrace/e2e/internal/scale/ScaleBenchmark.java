@@ -1,5 +1,8 @@
 package io.millrace.e2e.internal.scale;
 
+import static java.util.Objects.requireNonNull;
+
+import com.sun.management.GarbageCollectorMXBean;
 import io.millrace.cli.internal.job.EmbeddedFlink;
 import io.millrace.cli.internal.job.LocalSink;
 import io.millrace.cli.internal.terminal.Terminal;
@@ -12,11 +15,10 @@ import io.millrace.splits.internal.enumerator.EnumeratorState;
 import io.millrace.splits.internal.plan.RowSplit;
 import io.millrace.tensors.TensorBatch;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -27,6 +29,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class ScaleBenchmark {
     private static final int READERS = 2;
     private static final int STATE_SAMPLES = 20;
+    private static final int LONGEST_COLLECTION_WAIT_SECONDS = 30;
 
     private ScaleBenchmark() {}
 
@@ -103,14 +106,27 @@ public final class ScaleBenchmark {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    /** What a full collection leaves. The collector's own figure leaves out whatever other threads allocate after it. */
+    /**
+     * What a full collection leaves, by its own record, which leaves out whatever other threads allocate after it. The JVM
+     * passes over a request while native code such as Snappy's holds an array, so it is repeated until one has run.
+     */
     static long liveHeap() {
-        System.gc();
+        GarbageCollectorMXBean full = ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class).stream()
+                .filter(collector -> collector.getName().matches(".*(MarkSweep|Old).*"))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("Use the parallel, serial or G1 collector"));
+        long before = full.getCollectionCount();
+        long start = System.nanoTime();
+        while (full.getCollectionCount() == before) {
+            if (secondsSince(start) > LONGEST_COLLECTION_WAIT_SECONDS) {
+                throw new IllegalStateException("The JVM does not collect on request");
+            }
+            System.gc();
+        }
+        Map<String, MemoryUsage> left = full.getLastGcInfo().getMemoryUsageAfterGc();
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getType() == MemoryType.HEAP)
-                .map(MemoryPoolMXBean::getCollectionUsage)
-                .filter(Objects::nonNull)
-                .mapToLong(usage -> usage.getUsed())
+                .mapToLong(pool -> requireNonNull(left.get(pool.getName())).getUsed())
                 .sum();
     }
 }
