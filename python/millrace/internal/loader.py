@@ -13,7 +13,7 @@ from millrace.internal.feeds.local import LocalFeed, LocalRead
 from millrace.internal.jvm.sizing import Demand
 from millrace.internal.jvm.storage import Storage
 from millrace.internal.options import PathLike, locations, option_texts, size, whole
-from millrace.internal.plan import MOST_EPOCHS
+from millrace.internal.plan import MOST_EPOCHS, Place
 from millrace.internal.progress import ENDLESS, Progress
 from millrace.internal.ranks import find_ranks
 from millrace.internal.stats import Stats
@@ -149,7 +149,10 @@ class Loader:
 
     def state_dict(self) -> dict[str, Any]:
         """The position after the last batch that was handed over. It is plain data, and the same on every rank."""
-        return {"version": _STATE_VERSION, "position": self._progress.feed.plan.position(self._progress.place)}
+        return self._state_at(self._progress.place)
+
+    def _state_at(self, place: Place) -> dict[str, Any]:
+        return {"version": _STATE_VERSION, "position": self._progress.feed.plan.position(place)}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Makes the next iteration go on from a saved state, at any world size and batch size."""
@@ -188,7 +191,8 @@ class Loader:
 class _Iteration:
     """Unlike a generator, it can go on after Ctrl-C or an error. It keeps its loader alive."""
 
-    def __init__(self, loader: Loader, progress: Progress) -> None:
+    def __init__(self, loader: Loader, progress: Progress, convert: Callable[[Any], Any] | None = None) -> None:
+        self._convert = convert
         self._loader = loader
         self._progress = progress
         self._number: int | None = progress.begin()
@@ -200,7 +204,7 @@ class _Iteration:
         if self._number is None:
             raise StopIteration
         try:
-            return self._progress.take(self._number)
+            return self._progress.take(self._number, self._convert)
         except StopIteration:
             self._number = None
             raise

@@ -9,7 +9,7 @@ from typing import Any
 from millrace.internal.batches.ahead import Ahead
 from millrace.internal.batches.cursor import Batch, Cursor
 from millrace.internal.errors import MillraceError
-from millrace.internal.feeds.feed import Feed
+from millrace.internal.feeds.feed import Feed, Frame
 from millrace.internal.plan import MOST_EPOCHS, Place
 from millrace.internal.stats import Clock
 
@@ -24,6 +24,9 @@ class Progress:
         self.epochs = epochs
         self.clock = Clock()
         self.place = feed.plan.at_step(feed.plan.start)
+        self.transformed = transform is not None
+        # Where the loader was last put, and where the last iteration began.
+        self._put = self._origin = self.place
         self._cursor = Cursor(feed, self.clock)
         self._ahead = None if transform is None else Ahead(self._cursor, transform, threads, self.clock)
         self._owner = os.getpid()
@@ -48,43 +51,89 @@ class Progress:
         if self.feed.plan.steps_from(0):
             self.feed.prepare(self.place)
 
-    def begin(self) -> int:
-        """Starts an iteration, and returns its number. One that was left halfway gives up the rest of its epoch."""
+    def begin(self, again: bool = False) -> int:
+        """Starts an iteration, and returns its number.
+
+        One that was left halfway gives up the rest of its epoch or, with `again`, repeats what it gave of that epoch.
+        """
         self.check()
         with self._lock:
+            if again and self._begun:
+                self.place = self._origin if self._origin.epoch == self.place.epoch else self._epoch_start()
+                self._begun = False
             if self.epochs == ENDLESS:
                 self._end_epoch = MOST_EPOCHS
             else:
                 if self._begun and self.place.row:
                     self.place = self.feed.plan.next_epoch(self.place)
                 self._end_epoch = (self.place.epoch // self.epochs + 1) * self.epochs
-            self._begun, self._handed_at = False, None
+            self._origin, self._begun, self._handed_at = self.place, False, None
             self._iteration += 1
             return self._iteration
+
+    def _epoch_start(self) -> Place:
+        plan, place = self.feed.plan, self.place
+        return Place(place.epoch, 0, place.step - place.row // (plan.batch_size * plan.world_size))
 
     def steps_left(self) -> int:
         """Of the iteration that was last begun, which must be one that ends."""
         plan, epochs = self.feed.plan, self._end_epoch - self.place.epoch
         return plan.steps_from(self.place.row) + (epochs - 1) * plan.steps_from(0) if epochs > 0 else 0
 
-    def take(self, iteration: int) -> Any:
-        """The next batch of an iteration. It raises StopIteration at the end."""
+    def take(self, iteration: int, convert: Callable[[Any], Any] | None = None) -> Any:
+        """The next batch of an iteration. It raises StopIteration at the end. If `convert` fails, nothing moves."""
         asked_at = perf_counter()
         self.check()
         with self._lock:
-            if iteration != self._iteration:
-                raise MillraceError(
-                    "This iterator is out of date: its loader has since been iterated again, or moved. "
-                    "For two passes at once, make two loaders."
-                )
-            plan, place = self.feed.plan, self.place
-            if place.epoch >= self._end_epoch or not plan.steps_from(place.row):
-                raise StopIteration
-            batch, rows = self._ahead.take(plan, place, self._end_epoch) if self._ahead else self._cursor.take(place)
-            now = perf_counter()
-            self.clock.count(rows, asked_at - (self._handed_at or asked_at), now - asked_at)
-            self.place, self._begun, self._handed_at = plan.after(place), True, now
+            batch, rows = self.read(iteration, self.place)
+            if convert is not None:
+                batch = convert(batch)
+            self.hand_over(iteration, rows, perf_counter() - asked_at)
             return batch
+
+    def read(self, iteration: int, place: Place) -> tuple[Any, int]:
+        """The batch at a place and its rows, without moving. It raises StopIteration beyond the iteration's end."""
+        with self._lock:
+            self._require(iteration, place)
+            return self._ahead.take(self.feed.plan, place, self._end_epoch) if self._ahead else self._cursor.take(place)
+
+    def read_frame(self, iteration: int, place: Place) -> Frame:
+        """As `read`, but several batches in Arrow's form, which the user's function has not seen."""
+        with self._lock:
+            self._require(iteration, place)
+            return self._cursor.frame(place)
+
+    def hand_over(self, iteration: int, rows: int, waited: float) -> None:
+        """Moves past a batch that was read. It takes no lock, which a thread that reads ahead may hold for long."""
+        self._require(iteration, self.place)
+        now = perf_counter()
+        self.clock.count(rows, now - waited - self._handed_at if self._handed_at else 0.0, waited)
+        self.place, self._begun, self._handed_at = self.feed.plan.after(self.place), True, now
+
+    def _require(self, iteration: int, place: Place) -> None:
+        if self._closed:
+            self.check()
+        if iteration != self._iteration:
+            raise MillraceError(
+                "This iterator is out of date: its loader has since been iterated again, or moved. "
+                "For two passes at once, make two loaders."
+            )
+        if place.epoch >= self._end_epoch or not self.feed.plan.steps_from(place.row):
+            raise StopIteration
+
+    def place_of(self, step: int) -> Place:
+        """Of a step between where the loader was last put and where it stands."""
+        plan, place = self.feed.plan, self._put
+        if not place.step <= step <= self.place.step:
+            raise ValueError(
+                f"step is {step}, and must be from {place.step}, where the loader started, to {self.place.step}, where "
+                "it stands. Steps are counted through the epochs, and on from a restored state."
+            )
+        if step > place.step and step - place.step >= plan.steps_from(place.row):
+            place = plan.next_epoch(place)
+            epochs = (step - place.step) // plan.steps_from(0)
+            place = Place(place.epoch + epochs, 0, place.step + epochs * plan.steps_from(0))
+        return plan.after(place, step - place.step) if step > place.step else place
 
     def set_epoch(self, epoch: int) -> None:
         self.check()
@@ -103,7 +152,7 @@ class Progress:
         self._cursor.clear()
         if self._ahead:
             self._ahead.clear()
-        self.place, self._begun = place, False
+        self.place, self._put, self._begun = place, place, False
         self.prefetch()
 
     def close(self, wait: bool) -> None:

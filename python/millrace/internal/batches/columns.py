@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from millrace.internal.batches.ragged import Ragged
 from millrace.internal.batches.scalars import bits, scalars, view
+from millrace.internal.errors import DatasetError
 
 Mask = NDArray[np.bool_] | None
 _INT32 = np.dtype(np.int32)
@@ -53,10 +54,17 @@ class Form(NamedTuple):
 def frame_columns(forms: list[Form], data: pa.RecordBatch) -> list[Any]:
     """Whatever views the frame keeps all of it, so scalars and small columns, which users collect, are copied."""
     small = data.get_total_buffer_size() // 32
-    return [
-        _column(form, array, None, _EVERYTHING if form.kind == "scalar" else small)
-        for form, array in zip(forms, data.columns, strict=True)
-    ]
+    columns = []
+    for form, array in zip(forms, data.columns, strict=True):
+        try:
+            columns.append(_column(form, array, None, _EVERYTHING if form.kind == "scalar" else small))
+        except MemoryError:
+            raise
+        except (pa.ArrowException, UnicodeDecodeError) as error:
+            raise DatasetError(
+                f"The column {form.name!r} holds a value with no Python form, such as text that is not UTF-8: {error}"
+            ) from None
+    return columns
 
 
 def _column(form: Form, array: pa.Array, outer: Mask, small: int) -> Any:
@@ -75,7 +83,7 @@ def _column(form: Form, array: pa.Array, outer: Mask, small: int) -> Any:
         flat = _column(form.parts[0], elements, None if mask is None else mask.repeat(size), small)
         return flat.reshape((len(array), *form.shape))
     ragged = _open(form, array, mask, small) if form.kind == "open" else _list(form, array, mask, small)
-    return _Padded(ragged) if form.padded else ragged
+    return _Padded(ragged, form.shape) if form.padded else ragged
 
 
 def _nulls(array: pa.Array, outer: Mask) -> Mask:
@@ -131,9 +139,14 @@ class _Struct:
 
 
 class _Padded:
-    def __init__(self, column: Ragged) -> None:
+    def __init__(self, column: Ragged, shape: tuple[int | None, ...]) -> None:
         self._column = column
+        self._least = [size or 0 for size in shape]
 
     def __getitem__(self, rows: slice) -> Any:
         batch = self._column[rows]
+        if batch.shapes is not None and not batch.shapes.any():
+            # No row shows the fixed dimensions.
+            empty = batch.values.reshape((len(batch), *self._least))
+            return empty if batch.mask is None else np.ma.masked_array(empty, True)
         return batch.padded() if batch.mask is not None else batch.values.reshape(batch.shape)

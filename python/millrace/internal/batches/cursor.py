@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from millrace.internal.batches.columns import Form, frame_columns
-from millrace.internal.feeds.feed import Feed
+from millrace.internal.feeds.feed import Feed, Frame
 from millrace.internal.plan import Place
 from millrace.internal.stats import Clock
 
@@ -39,11 +39,16 @@ class Cursor:
             self._columns = []
         return batch, rows.stop - rows.start
 
-    def _load(self, place: Place) -> None:
+    def frame(self, place: Place) -> Frame:
+        """The batches from a place on, uncut."""
         self.clear()
         began = perf_counter()
         frame = self._feed.frame(place)
         self._clock.feed += perf_counter() - began
+        return frame
+
+    def _load(self, place: Place) -> None:
+        frame = self.frame(place)
         columns = frame_columns(self._forms, frame.data)
         self._columns = [(form.name, column) for form, column in zip(self._forms, columns, strict=True)]
         self._left = [slice(*ends) for ends in itertools.pairwise([0, *itertools.accumulate(frame.rows)])][::-1]

@@ -97,7 +97,7 @@ class Ragged:
         sizes = self.lengths[:, None] if self.shapes is None else self.shapes
         most = sizes.max(axis=0, initial=0)
         filled = np.ones((len(self), *most), bool)
-        for axis, index in enumerate(np.indices(most, sparse=True)):
+        for axis, index in enumerate(np.indices(most.tolist(), sparse=True)):
             filled &= index < sizes[:, axis].reshape(-1, *[1] * len(most))
         dense = np.full((*filled.shape, *values.shape[1:]), value, values.dtype)
         if self.mask is None and not np.ma.is_masked(values):

@@ -65,12 +65,17 @@ def scalars(array: pa.Array, least_shared: int) -> NDArray[Any]:
 def _objects(array: pa.Array) -> NDArray[Any]:
     if pa.types.is_null(array.type):
         return np.full(len(array), None, object)
-    if pa.types.is_string(array.type) and len(array) >= 8 * _SAMPLE and array.nbytes < 64 * len(array):
-        # Making a str costs several times as much as finding it again, and categories repeat.
-        if len(array.slice(0, _SAMPLE).unique()) < _SAMPLE * 0.95:
-            coded = array.dictionary_encode(null_encoding="encode")
-            codes = view(coded.indices.buffers()[1], np.dtype(np.int32), 0, len(array))
-            words: NDArray[Any] = coded.dictionary.to_numpy(zero_copy_only=False)
-            return words.take(codes)
+    if pa.types.is_string(array.type) and _repeats(array):
+        # Making a str costs several times as much as finding it again.
+        coded = array.dictionary_encode(null_encoding="encode")
+        codes = view(coded.indices.buffers()[1], np.dtype(np.int32), 0, len(array))
+        words: NDArray[Any] = coded.dictionary.to_numpy(zero_copy_only=False)
+        return words.take(codes)
     objects: NDArray[Any] = array.to_numpy(zero_copy_only=False)
     return objects
+
+
+def _repeats(strings: pa.Array) -> bool:
+    """Whether these look like many values of a category."""
+    many_short = len(strings) >= 8 * _SAMPLE and strings.nbytes < 64 * len(strings)
+    return bool(many_short and len(strings.slice(0, _SAMPLE).unique()) < _SAMPLE * 0.95)
