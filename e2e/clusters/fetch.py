@@ -11,7 +11,7 @@ if __name__ == "__main__":
         components.conda("seaweedfs"),
         *(s3.plugin(kind) for kind in ("hadoop", "presto")),
         hadoop.jars(),
-        components.maven_closure(f"minikdc-{hadoop.VERSION}", f"org.apache.hadoop:hadoop-minikdc:{hadoop.VERSION}"),
+        hadoop.kdc_jars(),
         kubernetes.programs(),
         kubernetes.operator_api(),
     ]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import components
-from processes import LOOPBACK, Process, free_port, wait_for
+from processes import LOOPBACK, Process, Service, free_port, http, wait_for
 
 JOB = "io.millrace.e2e.internal.ClusterJob"
 ENDED = {"FINISHED", "FAILED", "CANCELED"}
@@ -37,7 +37,7 @@ def _link_or_copy(source: str, target: str) -> None:
         shutil.copy(source, target)
 
 
-class Cluster:
+class Cluster(Service):
     """A standalone session cluster. Add any plugins to `home` before entering it."""
 
     def __init__(
@@ -48,46 +48,32 @@ class Cluster:
         lib: Iterable[Path] = (),
         env: Mapping[str, str] | None = None,
     ) -> None:
+        super().__init__()
         port = free_port()
         self.url = f"http://{LOOPBACK}:{port}"
         self.home = install(version, folder / "flink", {"rest.port": port, **(settings or {})}, lib)
         self.env = dict(env or {})
         self.task_managers: list[Process] = []
 
-    def __enter__(self) -> "Cluster":
-        self.job_manager = self._start("jobmanager")
-        try:
-            self.add_task_manager()
-            wait_for("the cluster has a slot", self._has_slots)
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
+    def start(self) -> None:
+        self.job_manager = self._run("jobmanager")
+        self.add_task_manager()
+        self.wait_until("the cluster has a slot", lambda: self.rest("/overview")["slots-total"])
 
-    def __exit__(self, *failure: object) -> None:
-        for process in [*self.task_managers, self.job_manager]:
-            process.kill()
-
-    def _start(self, role: str) -> Process:
+    def _run(self, role: str) -> Process:
         log = self.home / f"log/{role}-{len(self.task_managers)}.out"
-        return Process(log, self.home / f"bin/{role}.sh", "start-foreground", env=self.env)
-
-    def _has_slots(self) -> bool:
-        for process in [self.job_manager, *self.task_managers]:
-            process.check_alive()
-        return bool(self.rest("/overview")["slots-total"])
+        self.processes.append(Process(log, self.home / f"bin/{role}.sh", "start-foreground", env=self.env))
+        return self.processes[-1]
 
     def add_task_manager(self) -> None:
-        self.task_managers.append(self._start("taskmanager"))
+        self.task_managers.append(self._run("taskmanager"))
 
     def rest(self, path: str, body: object = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
         return self._request(path, data, "application/json")
 
     def _request(self, path: str, data: bytes | None, kind: str) -> Any:
-        request = urllib.request.Request(self.url + path, data, {"Content-Type": kind})
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as response:
-            return json.load(response)
+        return json.loads(http(urllib.request.Request(self.url + path, data, {"Content-Type": kind})))
 
     def upload(self, jar: Path) -> str:
         """Returns the path to which a request posts to run the jar."""

@@ -14,7 +14,7 @@ from pathlib import Path
 import components
 import pyarrow as pa
 import pyarrow.parquet as pq
-from processes import Process, wait_for
+from processes import Process, Service, http
 
 VERSION = "3.4.2"
 URI = "hdfs://nameservice"
@@ -38,6 +38,10 @@ def jars() -> Path:
     )
 
 
+def kdc_jars() -> Path:
+    return components.maven_closure(f"minikdc-{VERSION}", f"org.apache.hadoop:hadoop-minikdc:{VERSION}")
+
+
 def start(program: str, folder: Path, class_path: Path, *arguments: object) -> Process:
     """Runs one of the Java programs here, which keeps all its files in the folder."""
     (folder / "log4j.properties").write_text(LOGGING)
@@ -50,15 +54,14 @@ def start(program: str, folder: Path, class_path: Path, *arguments: object) -> P
 
 
 def request(url: str, method: str = "GET", data: bytes | None = None) -> bytes:
-    asked = urllib.request.Request(url, data, {"Content-Type": "application/octet-stream"}, method=method)
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(asked, timeout=120) as response:
-        return bytes(response.read())
+    return http(urllib.request.Request(url, data, {"Content-Type": "application/octet-stream"}, method=method))
 
 
-class Hadoop:
+class Hadoop(Service):
     """Once entered, `env` is what a client needs. Python reaches the files through WebHDFS."""
 
     def __init__(self, folder: Path) -> None:
+        super().__init__()
         self.folder = folder
         client = [jar for jar in sorted(jars().iterdir()) if jar.name.startswith(CLIENT_JARS)]
         self.env = {
@@ -66,29 +69,20 @@ class Hadoop:
             "HADOOP_CLASSPATH": ":".join(map(str, [folder / "conf", *client])),
         }
 
-    def __enter__(self) -> "Hadoop":
+    def start(self) -> None:
         (self.folder / "conf").mkdir()
-        self.process = start("HadoopCluster", self.folder, self.folder / "conf", self.env["HADOOP_CLASSPATH"])
-        try:
-            self._active()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
+        self.processes.append(start("HadoopCluster", self.folder, self.folder / "conf", self.env["HADOOP_CLASSPATH"]))
+        self._active()
 
     def __exit__(self, *failure: object) -> None:
-        self.process.kill()
+        super().__exit__()
         # Containers have process groups of their own, and YARN notes their ids.
         for file in self.folder.glob("**/nmPrivate/**/container_*.pid"):
             with contextlib.suppress(ProcessLookupError, ValueError):
                 os.killpg(int(file.read_text()), signal.SIGKILL)
 
     def _active(self) -> str:
-        def address() -> str:
-            self.process.check_alive()
-            return (self.folder / "active").read_text()
-
-        return wait_for("a NameNode is active", address)
+        return self.wait_until("a NameNode is active", (self.folder / "active").read_text)
 
     def fail_over(self) -> None:
         """Stops the active NameNode. It comes back as the standby."""
@@ -129,4 +123,16 @@ class Hadoop:
         return summary[1] if summary else None
 
     def _log(self) -> str:
-        return self.process.log.read_text(errors="replace")
+        return self.processes[0].log.read_text(errors="replace")
+
+
+class SecureHdfs(Service):
+    """An HDFS that demands Kerberos. Once entered, the folder has its settings, `krb5.conf` and `keytab`."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+
+    def start(self) -> None:
+        self.processes.append(start("SecureHdfs", self.folder, kdc_jars() / "*"))
+        self.wait_until("HDFS is up", (self.folder / "core-site.xml").exists)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import components
-from processes import LOOPBACK, Process, free_port, wait_for
+from processes import LOOPBACK, Process, Service, free_port
 
 
 def programs() -> Path:
@@ -19,25 +19,16 @@ def operator_api() -> Path:
     return components.maven("org.apache.flink:flink-kubernetes-operator-api:1.10.0")
 
 
-class ApiServer:
+class ApiServer(Service):
     def __init__(self, folder: Path) -> None:
+        super().__init__()
         self.folder = folder
         self.port = free_port()
         self.url = f"https://{LOOPBACK}:{self.port}"
-        self.processes: list[Process] = []
 
-    def __enter__(self) -> "ApiServer":
-        try:
-            self._start(self._start_etcd())
-            wait_for("the API server is ready", self._is_ready)
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        for process in reversed(self.processes):
-            process.kill()
+    def start(self) -> None:
+        self._start(self._start_etcd())
+        self.wait_until("the API server is ready", self._is_ready)
 
     def _run(self, program: str, options: dict[str, object]) -> None:
         words = [f"--{name}={value}" for name, value in options.items()]
@@ -84,8 +75,6 @@ class ApiServer:
         self.admin = self.kubeconfig("admin", token)
 
     def _is_ready(self) -> bool:
-        for process in self.processes:
-            process.check_alive()
         return self.attempt("get", "--raw", "/readyz").returncode == 0
 
     def kubeconfig(self, user: str, token: str) -> Path:

@@ -1,14 +1,16 @@
 """Starts and stops the servers of a test."""
 
+import abc
 import contextlib
 import os
 import signal
 import socket
 import subprocess
 import time
+import urllib.request
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 LOOPBACK = "127.0.0.1"
 
@@ -30,6 +32,12 @@ def wait_for(what: str, condition: Callable[[], T | None], seconds: float = 240)
                 return result
         time.sleep(0.1)
     raise TimeoutError(f"Gave up waiting until {what}")
+
+
+def http(request: str | urllib.request.Request) -> bytes:
+    """The body of a server's answer, whatever proxy the environment names."""
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as response:
+        return bytes(response.read())
 
 
 class Process:
@@ -55,3 +63,36 @@ class Process:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
+
+
+class Service(abc.ABC):
+    """Processes that run within a `with`. They are killed at its end, or if they fail to start."""
+
+    def __init__(self) -> None:
+        self.processes: list[Process] = []
+
+    @abc.abstractmethod
+    def start(self) -> None:
+        """Adds to `processes`, and returns when they serve."""
+
+    def wait_until(self, what: str, condition: Callable[[], T | None]) -> T:
+        """As `wait_for`, but fails at once if a process has ended."""
+
+        def checked() -> T | None:
+            for process in self.processes:
+                process.check_alive()
+            return condition()
+
+        return wait_for(what, checked)
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        for process in reversed(self.processes):
+            process.kill()

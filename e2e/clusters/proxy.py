@@ -14,46 +14,33 @@ import struct
 import sys
 import threading
 import time
-import urllib.request
 from collections import Counter
 from pathlib import Path
 
-from processes import LOOPBACK, Process, free_port, wait_for
+from processes import LOOPBACK, Process, Service, free_port, http
 
 COUNTS = "/.counts"
 STEP = 1 << 20
 SLOW_DOWN = b"<Error><Code>SlowDown</Code><Message>Please reduce your request rate.</Message></Error>"
 
 
-class Proxy:
+class Proxy(Service):
     """Adds `delay` seconds to each request, and spoils the share `faults` of them, drawn by `seed`."""
 
     def __init__(self, folder: Path, server_port: int, delay: float = 0, faults: float = 0, seed: int = 0) -> None:
+        super().__init__()
         port = free_port()
         self.endpoint = f"http://{LOOPBACK}:{port}"
         self.command = [sys.executable, __file__, port, server_port, delay, faults, seed]
         self.log = folder / f"proxy-{port}.log"
 
-    def __enter__(self) -> "Proxy":
-        self.process = Process(self.log, *self.command)
-        try:
-            wait_for("the proxy answers", self._answers)
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self.process.kill()
-
-    def _answers(self) -> bool:
-        self.process.check_alive()
-        return self.counts() is not None
+    def start(self) -> None:
+        self.processes.append(Process(self.log, *self.command))
+        self.wait_until("the proxy answers", lambda: self.counts() is not None)
 
     def counts(self) -> Counter[str]:
         """The requests so far by method, those `refused`, `reset` and `cut`, and the `bytes` of bodies."""
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(self.endpoint + COUNTS) as response:
-            return Counter(json.load(response))
+        return Counter(json.loads(http(self.endpoint + COUNTS)))
 
 
 def read_head(peer: socket.socket) -> bytes:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import components
 import pyarrow.fs
-from processes import LOOPBACK, Process, free_port, wait_for
+from processes import LOOPBACK, Process, Service, free_port
 
 BUCKET = "millrace"
 ACCESS_KEY = "madeupaccesskey"
@@ -33,10 +33,11 @@ def settings(endpoint: str) -> dict[str, str]:
     }
 
 
-class Server:
+class Server(Service):
     """Once entered, `files` reaches the bucket from Python, and `settings` from Flink."""
 
     def __init__(self, folder: Path) -> None:
+        super().__init__()
         self.folder = folder / "seaweedfs"
         self.port = free_port()
         self.endpoint = f"http://{LOOPBACK}:{self.port}"
@@ -49,7 +50,7 @@ class Server:
             allow_bucket_creation=True,
         )
 
-    def __enter__(self) -> "Server":
+    def start(self) -> None:
         weed = components.conda("seaweedfs") / "bin/weed"
         self.folder.mkdir(parents=True)
         keys = {"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}
@@ -71,19 +72,10 @@ class Server:
             **{name: free_port() for name in ports},
         }
         words = [f"-{name}={value}" for name, value in options.items()]
-        self.process = Process(self.folder / "weed.log", weed, "server", *words)
-        try:
-            wait_for("the S3 server stores an object", self._stores)
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self.process.kill()
+        self.processes.append(Process(self.folder / "weed.log", weed, "server", *words))
+        self.wait_until("the S3 server stores an object", self._stores)
 
     def _stores(self) -> bool:
-        self.process.check_alive()
         self.files.create_dir(BUCKET)
         with self.files.open_output_stream(f"{BUCKET}/ready") as probe:
             probe.write(b"ready")

@@ -1,25 +1,17 @@
 """The command line on an HDFS that demands Kerberos."""
 
 import command_line
-import components
 import hadoop
 import pytest
 import samples
-from processes import wait_for
 
 ROWS = 2_000
 
 
 @pytest.fixture
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("secure")
-    kdc = components.maven_closure(f"minikdc-{hadoop.VERSION}", f"org.apache.hadoop:hadoop-minikdc:{hadoop.VERSION}")
-    process = hadoop.start("SecureHdfs", folder, kdc / "*")
-    try:
-        wait_for("HDFS is up", lambda: process.check_alive() or (folder / "core-site.xml").exists())
-        yield folder
-    finally:
-        process.kill()
+    with hadoop.SecureHdfs(tmp_path_factory.mktemp("secure")) as running:
+        yield running.folder
 
 
 def test_the_keytab_in_flinks_configuration_logs_the_command_line_in(site, tmp_path):

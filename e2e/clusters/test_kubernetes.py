@@ -16,7 +16,7 @@ import s3
 from gate import Gate
 from kubernetes import ApiServer, operator_api
 from pods import Pod
-from processes import LOOPBACK, wait_for
+from processes import LOOPBACK, http, wait_for
 
 DEPLOY = components.ROOT / "deploy"
 NAMESPACE = "millrace"
@@ -69,9 +69,7 @@ def committed(store):
 
 def rest(job_manager, path, data=None):
     job_manager.process.check_alive()
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open(f"http://{LOOPBACK}:{job_manager.ports['rest']}{path}", data, timeout=60) as response:
-        return json.load(response)
+    return json.loads(http(urllib.request.Request(f"http://{LOOPBACK}:{job_manager.ports['rest']}{path}", data)))
 
 
 def checkpoint_has_committed(job_manager, gate, store):
