@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.serializers.fixtures.Ids;
 import io.millrace.serializers.fixtures.ParquetFiles;
-import io.millrace.serializers.fixtures.ScriptedFileSystem;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Kind;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Store;
+import io.millrace.serializers.fixtures.RemoteFileSystem;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Call;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Kind;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Store;
 import io.millrace.tensors.TensorBatch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.parquet.io.api.Binary;
@@ -73,7 +75,7 @@ class RemoteReadsTest {
         Random random = new Random(1);
         store.script = call -> {
             if (random.nextInt(25) == 0) {
-                throw call.kind() == Kind.READ ? new ScriptedFileSystem.CutShort() : new IOException("Slow down");
+                throw call.kind() == Kind.READ ? new RemoteFileSystem.CutShort() : new IOException("Slow down");
             }
         };
         List<TensorBatch> batches = enumerator.readRest();
@@ -121,6 +123,69 @@ class RemoteReadsTest {
             ids.addAll(Ids.of(driven.pollToEnd()));
         }
         assertThat(ids).isEqualTo(Ids.range(0, ROWS));
+    }
+
+    @Test
+    void theNextSplitIsFetchedWhileThePagesOfTheFirstAreHeldUp() throws Exception {
+        TensorSource source =
+                remote(false).readAhead(MemorySize.ofMebiBytes(64)).build();
+        List<SourceSplit> splits = new DrivenEnumerator(source).rest();
+        CountDownLatch second = new CountDownLatch(1);
+        store.script = call -> {
+            if (call.length() > 1 << 20 && call.file().equals("1.parquet")) {
+                second.countDown();
+            } else if (call.length() > 1 << 20) {
+                second.await();
+            }
+        };
+        try (var driven = new DrivenReader<>(source, splits.subList(1, 3))) {
+            assertThat(Ids.of(driven.pollToEnd())).isEqualTo(Ids.range(ROWS / 2, ROWS * 3 / 2));
+        }
+    }
+
+    @Test
+    void aPlannedReaderAsksForOneWindowMoreOnceItHasDecodedOneAndACheckpointHoldsAll() throws Exception {
+        TensorSource source = remote(true).build();
+        DrivenEnumerator enumerator = new DrivenEnumerator(source);
+        List<Long> ids = new ArrayList<>();
+        List<SourceSplit> state;
+        try (var driven = new DrivenReader<>(source, List.of(enumerator.next()))) {
+            assertThat(driven.context.getNumSplitRequests()).isZero();
+            driven.pollBatches(1);
+            for (int requests : new int[] {1, 2}) {
+                assertThat(driven.context.getNumSplitRequests()).isEqualTo(requests);
+                driven.reader.addSplits(List.of(enumerator.next()));
+            }
+            driven.pollBatches(1);
+            assertThat(driven.context.getNumSplitRequests()).isEqualTo(2);
+            ids.addAll(Ids.of(driven.emitted()));
+            state = driven.checkpoint();
+        }
+        assertThat(state).hasSize(3);
+        assertThat(ids).hasSize(2 * 64).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theNextWindowIsFetchedBeforeItsTurn() throws Exception {
+        TensorSource source = remote(true).readAhead(MemorySize.ofMebiBytes(64)).build();
+        List<SourceSplit> splits = new DrivenEnumerator(source).rest();
+        store.calls.clear();
+        try (var driven = new DrivenReader<>(source, splits.subList(0, 1))) {
+            driven.pollToEnd();
+        }
+        long ofOne = store.calls(Kind.READ).stream().mapToLong(Call::length).sum();
+        AtomicLong fetched = new AtomicLong();
+        CountDownLatch more = new CountDownLatch(1);
+        store.script = call -> {
+            if (fetched.addAndGet(call.length()) > ofOne * 3 / 2) {
+                more.countDown();
+            }
+        };
+        // A reader that is never polled decodes only its first split.
+        try (var driven = new DrivenReader<>(source, splits)) {
+            more.await();
+            assertThat(driven.emitted()).isEmpty();
+        }
     }
 
     @ParameterizedTest

@@ -81,11 +81,13 @@ class StepReaderTest {
         waitUtil(() -> decoders().isEmpty(), Duration.ofSeconds(30), "A decoder is left");
     }
 
-    @Test
-    void aReaderHoldsOneSplitBesideTheOneThatItEmits() throws Exception {
-        try (DrivenJob job = new DrivenJob(builder().build(), 1)) {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aReaderHoldsOneSplitBesideTheOneThatItEmitsAndOneMoreIfItReadsAhead(int ahead) throws Exception {
+        try (DrivenJob job =
+                new DrivenJob(builder().readAhead(kb(1024L * ahead)).build(), 1)) {
             while (job.turn()) {
-                assertThat(job.subtasks.get(0).driven.reader.snapshotState(1)).hasSizeLessThanOrEqualTo(2);
+                assertThat(job.subtasks.get(0).driven.reader.snapshotState(1)).hasSizeLessThanOrEqualTo(2 + ahead);
             }
             assertThat(job.stepSplits).hasSizeGreaterThan(3);
         }

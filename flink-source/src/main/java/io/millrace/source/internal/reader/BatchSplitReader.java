@@ -62,9 +62,12 @@ final class BatchSplitReader implements SplitReader<Fetched, RowSplit> {
             return records.build();
         }
         if (split.currentRange() != null) {
-            Fetched fetched = decoder.read(split);
-            split = fetched.after();
-            records.add(split, fetched);
+            // The next splits go a step further with each request that ends, also while this one waits.
+            Fetched fetched = decoder.readOrAwaitNews(split);
+            if (fetched != null) {
+                split = fetched.after();
+                records.add(split, fetched);
+            }
             wantedAhead = decoder.splitsWantedAhead();
             decoder.prepare(rangesAfter(split));
         }

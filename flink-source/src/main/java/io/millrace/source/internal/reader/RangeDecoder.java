@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
 public final class RangeDecoder implements AutoCloseable {
     private static final int MOST_SPLITS_AHEAD = 8;
     /** A reader takes one more split ahead for so many that it has read, so that few splits still go round all readers. */
-    private static final int READ_PER_SPLIT_AHEAD = 4;
+    private static final int READ_PER_SPLIT_AHEAD = 2;
 
     private record Open(RowRange range, UpcomingRange begun, RowReader reader) {}
 
@@ -58,9 +58,22 @@ public final class RangeDecoder implements AutoCloseable {
 
     /** The next rows of a split that is not finished. One that goes on where the last call stopped costs nothing to begin. */
     public Fetched read(RowSplit split) {
+        return requireNonNull(read(split, false));
+    }
+
+    /** As {@link #read}, but while the first bytes are on their way, it returns null whenever a request ends. */
+    @Nullable
+    Fetched readOrAwaitNews(RowSplit split) {
+        return read(split, true);
+    }
+
+    private @Nullable Fetched read(RowSplit split, boolean yields) {
         RowRange range = requireNonNull(split.currentRange());
         try {
             RowReader reader = readerFor(range);
+            if (yields && reader.awaitNews()) {
+                return null;
+            }
             TensorBatch batch = reader.read(split.epoch());
             long position = reader.position();
             open = new Open(range.startingAt(position), requireNonNull(open).begun(), reader);
@@ -161,7 +174,8 @@ public final class RangeDecoder implements AutoCloseable {
             return 0;
         }
         long fitting = ReadOptions.readAhead(options) / 2 / open.reader().bytesReadAhead();
-        return (int) Math.max(1, Math.min(MOST_SPLITS_AHEAD, Math.min(fitting, rangesBegun / READ_PER_SPLIT_AHEAD)));
+        // One more than fit, whose status and metadata then come while the pages of the others do.
+        return (int) Math.min(MOST_SPLITS_AHEAD, 1 + Math.min(fitting, rangesBegun / READ_PER_SPLIT_AHEAD));
     }
 
     /** From any thread: has a read that waits for a store throw a {@code CancellationException}. */

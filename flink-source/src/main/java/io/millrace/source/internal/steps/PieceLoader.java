@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Reads picked rows and puts them in their order. It reads a column of all slices, reorders it while it is still in the
  * cache, and goes on to the next. So the rows are held once, and only one column's page and dictionary beside them.
  */
-final class PieceLoader {
+final class PieceLoader implements AutoCloseable {
     /** The rows turned out larger than their footers suggested. */
     static final class Overfull extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -48,41 +48,71 @@ final class PieceLoader {
     private final @Nullable WindowShape windows;
     private final List<RowLocator.Located> slices;
     private final ReaderMemory memory;
+    private final int[] order;
+    private List<Integer> ends = List.of();
     private long room;
     private @Nullable SlicesAhead ahead;
 
-    /** Makes a loader that gives up once the rows take more than {@code room} bytes. */
-    PieceLoader(StepRead read, List<RowLocator.Located> slices, ReaderMemory memory, long room) {
+    /** Makes a loader of the slices' rows in an order, which gives up once they take more than {@code room} bytes. */
+    PieceLoader(StepRead read, List<RowLocator.Located> slices, int[] order, ReaderMemory memory, long room) {
         this.memory = memory;
         schema = read.spec().schema();
         windows = read.windows() == null ? null : read.windows().shape();
         this.slices = slices;
+        this.order = order;
         this.room = room;
     }
 
-    /** The rows in an order, cut at some bounds. */
-    List<TensorBatch> load(int[] order, int[] bounds, int epoch) {
-        Reordering reordering = new Reordering(order, bounds);
-        ColumnData[][] pieces = new ColumnData[bounds.length - 1][schema.size()];
+    /** Has remote files begin to fetch the slices, unless they have. */
+    void begin() {
+        if (slices.isEmpty() || !ends.isEmpty()) {
+            return;
+        }
         boolean remote = slices.stream()
                 .allMatch(slice ->
                         slice.parts().stream().allMatch(part -> slice.files().readsAhead(part.group())));
         if (remote) {
             SlicesAhead.openFirst(slices);
         }
-        List<Integer> ends = bandEnds(order.length);
-        try (SlicesAhead told = remote ? new SlicesAhead(slices, ends) : null) {
-            ahead = told;
-            int first = 0;
-            for (int end : ends) {
-                int from = first;
-                memory.lendValues(() -> reorder(readBand(from, end), from, reordering, pieces));
-                first = end;
-            }
+        ends = bandEnds(order.length);
+        if (remote) {
+            ahead = new SlicesAhead(slices, ends);
+            ahead.tell();
         }
+    }
+
+    /** The rows, cut at some bounds. Once all remote slices are asked for, it runs {@code lookAhead} around each band. */
+    List<TensorBatch> load(int[] bounds, int epoch, Runnable lookAhead) {
+        if (slices.isEmpty()) {
+            return List.of(TensorBatch.builder(schema).build().withEpoch(epoch));
+        }
+        begin();
+        Reordering reordering = new Reordering(order, bounds);
+        ColumnData[][] pieces = new ColumnData[bounds.length - 1][schema.size()];
+        int first = 0;
+        for (int end : ends) {
+            int from = first;
+            runIfUnderWay(lookAhead);
+            memory.lendValues(() -> reorder(readBand(from, end), from, reordering, pieces));
+            first = end;
+        }
+        runIfUnderWay(lookAhead);
         return IntStream.range(0, pieces.length)
                 .mapToObj(i -> Batches.of(schema, pieces[i], bounds[i + 1] - bounds[i], epoch))
                 .toList();
+    }
+
+    private void runIfUnderWay(Runnable work) {
+        if (ahead != null && ahead.isUnderWay()) {
+            work.run();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (ahead != null) {
+            ahead.close();
+        }
     }
 
     private void reorder(List<List<ColumnData>> band, int first, Reordering reordering, ColumnData[][] pieces) {

@@ -60,6 +60,12 @@ final class RowLocator {
                 : 2L * Integer.BYTES * Math.min((long) read.rows() * windowLength, span + windowLength);
     }
 
+    /** Whether {@link #locate} reads nothing, and the rows are then read ahead. */
+    boolean canLookAhead(PickedRows.Read read) {
+        StepGroup group = read.cut().group();
+        return windows == null && group.counted().kept() == group.rows() && files.readsAhead(group);
+    }
+
     Located locate(PickedRows.Read read) {
         StepGroup group = read.cut().group();
         if (windows != null) {

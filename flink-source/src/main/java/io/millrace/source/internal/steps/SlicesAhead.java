@@ -73,6 +73,15 @@ final class SlicesAhead implements AutoCloseable {
         }
     }
 
+    /** Whether all reads have been asked for. If so, the page maps now hold what their scouts found. */
+    boolean isUnderWay() {
+        boolean underWay = told == reads && expected.stream().allMatch(RowsAhead::isUnderWay);
+        if (underWay) {
+            expected.forEach(RowsAhead::awaitScouts);
+        }
+        return underWay;
+    }
+
     @Override
     public void close() {
         expected.forEach(RowsAhead::close);

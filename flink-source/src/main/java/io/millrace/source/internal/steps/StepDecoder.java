@@ -41,6 +41,15 @@ public final class StepDecoder implements AutoCloseable {
     /** A shuffle memory below this is no reason to read a split in parts. */
     private static final long LEAST_ROOM = 16 << 20;
 
+    /** Files stay open from a split to one that was begun ahead. After so many, they are closed all the same. */
+    private static final int MOST_SPLITS_IN_A_ROW = 32;
+
+    /** The picks of a split that is begun ahead take up to 8 bytes a row, and may take an eighth of the room. */
+    private static final int ROOM_PER_ROW_AHEAD = 64;
+
+    /** The first batches of a split, whose slices are located. */
+    private record Begun(StepSplit split, int batches, int[] bounds, PieceLoader loader) {}
+
     private final StepRead read;
     private final Batching batching;
     private final Mix mix;
@@ -59,6 +68,11 @@ public final class StepDecoder implements AutoCloseable {
     private double surprise = 1;
 
     private boolean warned;
+
+    private @Nullable Begun next;
+    private @Nullable StepSplit lookedAt;
+    private int splitsInARow;
+    private boolean looksAhead;
 
     public StepDecoder(StepRead read, ReadableConfig options, ReadCounters counters) {
         this.read = read;
@@ -90,16 +104,16 @@ public final class StepDecoder implements AutoCloseable {
     /**
      * The first batches of a split: all, unless they would not fit. The order is fixed, so rows that are larger than
      * planned, or a heap that is smaller, can only be met by reading the same slices for a part of them at a time.
+     *
+     * @param following the split that comes next, once it is known, whose remote slices are fetched meanwhile
      */
-    public DecodedBatches decode(StepSplit split) {
-        double rowBytes = mix.rowBytes(requireNonNull(split.contents()).layouts());
-        double batchBytes = rowBytes
-                * Math.min(batching.batchSize(), split.contents().schedule().epochRows());
+    DecodedBatches decode(StepSplit split, Supplier<@Nullable StepSplit> following) {
+        double rowBytes = rowBytes(split);
+        double batchBytes = batchBytes(split);
         while (true) {
-            int batches =
-                    (int) Math.max(1, Math.min((double) (split.to() - split.from()), room / (surprise * batchBytes)));
+            int batches = fittingBatches(split);
             try {
-                return guarded(() -> decode(split, batches, rowBytes));
+                return guarded(() -> decode(split, batches, rowBytes, following));
             } catch (PieceLoader.Overfull e) {
                 if (batches == 1) {
                     throw batchTooLarge();
@@ -107,6 +121,26 @@ public final class StepDecoder implements AutoCloseable {
                 surprise = 2 * room / (batches * batchBytes);
             }
         }
+    }
+
+    /** Whether the last split was of a kind for which it is worth knowing the next. */
+    boolean looksAhead() {
+        return looksAhead;
+    }
+
+    private double rowBytes(StepSplit split) {
+        return mix.rowBytes(requireNonNull(split.contents()).layouts());
+    }
+
+    private double batchBytes(StepSplit split) {
+        return rowBytes(split)
+                * Math.min(
+                        batching.batchSize(),
+                        requireNonNull(split.contents()).schedule().epochRows());
+    }
+
+    private int fittingBatches(StepSplit split) {
+        return (int) Math.max(1, Math.min((double) (split.to() - split.from()), room / (surprise * batchBytes(split))));
     }
 
     /** All batches of a plan in their order, decoded on the caller's thread as they are asked for. */
@@ -119,7 +153,7 @@ public final class StepDecoder implements AutoCloseable {
             public boolean hasNext() {
                 if (decoded == null || !decoded.hasNext()) {
                     StepSplit split = cutter.cut(0, decoded == null ? cutter.firstBatch() : decoded.end());
-                    decoded = split == null ? decoded : decode(cutter.fill(split));
+                    decoded = split == null ? decoded : decode(cutter.fill(split), () -> null);
                 }
                 return decoded != null && decoded.hasNext();
             }
@@ -134,7 +168,8 @@ public final class StepDecoder implements AutoCloseable {
         };
     }
 
-    private DecodedBatches decode(StepSplit split, int batches, double rowBytes) {
+    private DecodedBatches decode(
+            StepSplit split, int batches, double rowBytes, Supplier<@Nullable StepSplit> following) {
         StepSchedule schedule = requireNonNull(split.contents()).schedule();
         int epoch = schedule.placeOf(batching.stepOf(split.from())).epoch();
         if (read.spec().schema().size() == 0) {
@@ -143,13 +178,16 @@ public final class StepDecoder implements AutoCloseable {
             return new DecodedBatches(
                     batching, split.from(), counts, List.of(bareRows(counts[batches], epoch)), bareRows(1, epoch));
         }
-        PickedRows picked = RowPicker.pick(read.order(), mix, split, batches);
-        int[] bounds = picked.bounds();
-        List<TensorBatch> pieces = load(
-                picked,
-                pieceBounds(bounds, (int) (PIECE_BYTES / (surprise * rowBytes))),
-                epoch,
-                batches == 1 ? limit : room);
+        Begun begun = takeOrBegin(split, batches);
+        int[] bounds = begun.bounds();
+        boolean finishes = split.from() + batches == split.to();
+        List<TensorBatch> pieces;
+        try (PieceLoader loader = begun.loader()) {
+            pieces = loader.load(
+                    pieceBounds(bounds, (int) (PIECE_BYTES / (surprise * rowBytes))),
+                    epoch,
+                    () -> lookAhead(finishes ? following.get() : null));
+        }
         if (pieces.stream().mapToLong(TensorBatch::sizeInBytes).sum() < room / 4) {
             surprise = Math.max(1, surprise / 2);
         } else if (split.from() + batches + 1 < split.to() && !warned) {
@@ -167,7 +205,9 @@ public final class StepDecoder implements AutoCloseable {
                 && IntStream.range(0, batches).anyMatch(i -> bounds[i] == bounds[i + 1])) {
             PickedRows first =
                     RowPicker.pickFirst(read.order(), mix, split, batching.stepOf(split.from() + batches - 1));
-            lent = load(first, first.bounds(), epoch, limit).get(0);
+            try (PieceLoader loader = loaderOf(first, limit)) {
+                lent = loader.load(first.bounds(), epoch, () -> {}).get(0);
+            }
         }
         if (batching.lastBatch() == LastBatch.PAD) {
             checkRoomToPad(lent == null ? pieces : List.of(lent));
@@ -194,21 +234,67 @@ public final class StepDecoder implements AutoCloseable {
                 + " Lower batch-size, or raise the heap.");
     }
 
-    private List<TensorBatch> load(PickedRows picked, int[] bounds, int epoch, long mostBytes) {
-        if (picked.reads().isEmpty()) {
-            return List.of(TensorBatch.builder(read.spec().schema()).build().withEpoch(epoch));
+    private Begun takeOrBegin(StepSplit split, int batches) {
+        Begun begun = next;
+        if (begun != null && begun.split().equals(split) && begun.batches() == batches) {
+            next = null;
+            return begun;
+        } else if (begun != null) {
+            rest();
         }
+        PickedRows picked = RowPicker.pick(read.order(), mix, split, batches);
+        looksAhead = canLookAhead(picked);
+        return begin(split, batches, picked);
+    }
+
+    private Begun begin(StepSplit split, int batches, PickedRows picked) {
+        return new Begun(split, batches, picked.bounds(), loaderOf(picked, batches == 1 ? limit : room));
+    }
+
+    private boolean canLookAhead(PickedRows picked) {
+        return !picked.reads().isEmpty()
+                && picked.order().length <= room / ROOM_PER_ROW_AHEAD
+                && picked.reads().stream()
+                        .allMatch(rows -> datasets.get(rows.dataset()).canLookAhead(rows));
+    }
+
+    /** Has the slices of the following split fetched behind those of the present one. */
+    private void lookAhead(@Nullable StepSplit split) {
+        if (split == null
+                || !looksAhead
+                || next != null
+                || split.equals(lookedAt)
+                || splitsInARow >= MOST_SPLITS_IN_A_ROW) {
+            return;
+        }
+        lookedAt = split;
+        int batches = fittingBatches(split);
+        PickedRows picked = RowPicker.pick(read.order(), mix, split, batches);
+        if (canLookAhead(picked)) {
+            splitsInARow++;
+            next = begin(split, batches, picked);
+            try {
+                next.loader().begin();
+            } catch (DatasetException e) {
+                // It fails again in its turn, after the rows before it.
+                dropNext();
+            }
+        }
+    }
+
+    private PieceLoader loaderOf(PickedRows picked, long mostBytes) {
         if (picked.reads().stream()
                         .mapToLong(rows -> datasets.get(rows.dataset()).bytesToLocate(rows))
                         .sum()
                 > mostBytes) {
             throw new PieceLoader.Overfull();
         }
-        datasets.forEach(dataset -> dataset.files().expect(picked.reads().size()));
+        datasets.forEach(
+                dataset -> dataset.files().expect(Math.max(1, picked.reads().size())));
         List<RowLocator.Located> slices = picked.reads().stream()
                 .map(rows -> datasets.get(rows.dataset()).locate(rows))
                 .toList();
-        return new PieceLoader(read, slices, memory, mostBytes).load(picked.order(), bounds, epoch);
+        return new PieceLoader(read, slices, picked.order(), memory, mostBytes);
     }
 
     /** Joins whole batches into pieces of at least so many rows. */
@@ -226,8 +312,11 @@ public final class StepDecoder implements AutoCloseable {
     }
 
     private <T> T guarded(Supplier<T> work) {
+        boolean goesOn = false;
         try {
-            return work.get();
+            T result = work.get();
+            goesOn = next != null;
+            return result;
         } catch (DatasetException e) {
             if (read.datasets().get(0).skipsDamaged() && BadDataException.kindOf(e) == BadDataException.Kind.DAMAGED) {
                 throw new DatasetException(
@@ -237,14 +326,31 @@ public final class StepDecoder implements AutoCloseable {
             }
             throw e;
         } finally {
-            datasets.forEach(dataset -> dataset.files().rest());
+            if (!goesOn) {
+                rest();
+            }
+        }
+    }
+
+    private void rest() {
+        dropNext();
+        splitsInARow = 0;
+        datasets.forEach(dataset -> dataset.files().rest());
+    }
+
+    private void dropNext() {
+        if (next != null) {
+            next.loader().close();
+            next = null;
         }
     }
 
     @Override
     public void close() {
-        try (decompressor) {
-            opener.close();
+        try (decompressor;
+                opener) {
+            opener.cancel();
+            rest();
         }
     }
 }

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A subtask's reader of planned steps, on the task's thread. It has one split decoded while it emits the one before,
- * and never holds more, which is why it does not queue its fetches as flink-connector-base would.
+ * and never holds more rows, which is why it does not queue its fetches as flink-connector-base would. Of remote files
+ * it takes a third split, whose bytes are fetched meanwhile.
  */
 final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
     private static final CompletableFuture<Void> AVAILABLE = CompletableFuture.completedFuture(null);
@@ -41,7 +42,7 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
 
     private record Counts(CountSplit split, List<GroupCount> counts) implements Done {}
 
-    private record Ready(StepSplit split, DecodedBatches batches) implements Done {}
+    private record Ready(StepSplit split, DecodedBatches batches, boolean looksAhead) implements Done {}
 
     private final SourceReaderContext context;
     private final StepEmitter<T> emitter;
@@ -57,6 +58,12 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
     private @Nullable CompletableFuture<Done> working;
     private @Nullable Ready emitting;
     private CompletableFuture<Void> news = new CompletableFuture<>();
+    /** What the decoder's thread will be given next, if that is known. */
+    private volatile @Nullable StepSplit following;
+
+    /** Not before its first split is decoded, so that few splits still go round all readers. */
+    private boolean asksAhead;
+
     private boolean started;
     private boolean ended;
     private boolean asked;
@@ -121,20 +128,28 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
         news.complete(null);
     }
 
-    /** Starts on the next work if the worker is free, or asks for some. */
+    /** Starts on the next work if the worker is free, and asks for more if that is idle or can fetch it ahead. */
     private void keepBusy() {
-        if (working != null) {
-            return;
-        } else if (waiting.isEmpty() && !asked && !noMoreSplits) {
-            asked = true;
-            context.sendSplitRequest();
-        } else if (!waiting.isEmpty() && !(waiting.get(0) instanceof StepSplit split && split.contents() == null)) {
-            Work work = waiting.remove(0);
+        Work work = working == null && nextWork() != null ? waiting.remove(0) : null;
+        following = nextWork() instanceof StepSplit split ? split : null;
+        if (work != null) {
             working = worker.submit(decoder -> work instanceof CountSplit count
                     ? new Counts(count, decoder.count(count))
-                    : new Ready((StepSplit) work, decoder.decode((StepSplit) work)));
+                    : new Ready(
+                            (StepSplit) work, decoder.decode((StepSplit) work, () -> following), decoder.looksAhead()));
             news.complete(null);
         }
+        if (waiting.isEmpty() && (working == null || asksAhead) && !asked && !noMoreSplits) {
+            asked = true;
+            context.sendSplitRequest();
+        }
+    }
+
+    /** Null if none waits, or the first still lacks its contents. */
+    private @Nullable Work nextWork() {
+        return waiting.isEmpty() || (waiting.get(0) instanceof StepSplit split && split.contents() == null)
+                ? null
+                : waiting.get(0);
     }
 
     @Override
@@ -171,6 +186,7 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
         working = null;
         if (done instanceof Ready ready) {
             emitting = ready;
+            asksAhead = ready.looksAhead();
             if (ready.batches().end() < ready.split().to()) {
                 waiting.add(0, ready.split().startingAt(ready.batches().end()));
             }

@@ -119,7 +119,7 @@ public final class FileOpener implements AutoCloseable {
             }
         }
         return through == null
-                ? InputFile.open(path, length, modified, counters)
+                ? InputFile.open(stored, counters)
                 : new InputFile(path, length, modified, through.open(stored), counters);
     }
 

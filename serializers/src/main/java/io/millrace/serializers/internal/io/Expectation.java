@@ -17,6 +17,11 @@ public interface Expectation extends AutoCloseable {
         return true;
     }
 
+    /** If the front of a range is on its way, waits until any request of this reader ends, and returns true. */
+    default boolean awaitNews() {
+        return false;
+    }
+
     @Override
     void close();
 }

@@ -22,18 +22,23 @@ public final class InputFile implements AutoCloseable {
         this.counters = counters;
     }
 
-    /** Opens a file that is known from a listing. */
+    /** Opens a file that is known from a listing or a table's log, to read a little of it. */
     public static InputFile open(Path path, long length, long modified, ReadCounters counters) {
+        StoredFile file = new StoredFile(path, length, modified);
+        return isLocal(path) ? open(file, counters) : open(file, () -> new ListedStream(file, counters), counters);
+    }
+
+    /** Opens a file whose length and time its store has just given. */
+    public static InputFile open(StoredFile file, ReadCounters counters) {
+        return open(file, () -> new StoreStream(file, counters), counters);
+    }
+
+    private static InputFile open(StoredFile file, Retry.Call<ByteSource> source, ReadCounters counters) {
         long start = System.nanoTime();
         try {
-            return new InputFile(
-                    path,
-                    length,
-                    modified,
-                    new StoreStream(new StoredFile(path, length, modified), counters),
-                    counters);
+            return new InputFile(file.path(), file.length(), file.modified(), source.run(), counters);
         } catch (IOException e) {
-            throw failure(path, e);
+            throw failure(file.path(), e);
         } finally {
             counters.addTimeSince(start);
         }
@@ -42,7 +47,7 @@ public final class InputFile implements AutoCloseable {
     /** Opens a file and asks for its present length. */
     public static InputFile open(Path path, ReadCounters counters) {
         FileStatus status = statusOf(path, counters);
-        return open(path, status.getLen(), status.getModificationTime(), counters);
+        return open(new StoredFile(path, status.getLen(), status.getModificationTime()), counters);
     }
 
     /** A file's present length and time, without opening it. */

@@ -21,6 +21,7 @@ public final class StoreStream implements ByteSource {
     private final Retry retry;
     private final int longestRead;
     private @Nullable FSDataInputStream stream;
+    private @Nullable HeldConnection connection;
     private long position;
     private boolean failed;
     private boolean delivered;
@@ -44,7 +45,7 @@ public final class StoreStream implements ByteSource {
 
     /**
      * Tells the store where the read ends, if its stream can. Presto's otherwise asks for the rest of the file, and must
-     * drop its connection at the next seek.
+     * drop its connection at the next seek. Afterwards the stream holds no connection, if it can let go of it.
      */
     public void readRange(long from, byte[] target, int at, int count) throws IOException {
         read(from, target, at, count, true);
@@ -64,6 +65,9 @@ public final class StoreStream implements ByteSource {
             if (ranged && stream() instanceof ByteBufferReadable positioned) {
                 bound(positioned, from, count);
                 readAt(positioned, from, ByteBuffer.wrap(target, at, count).slice());
+                if (connection != null) {
+                    connection.release();
+                }
             } else {
                 readOn(stream(), from, target, at, count);
             }
@@ -80,10 +84,9 @@ public final class StoreStream implements ByteSource {
 
     /**
      * S3A asks for the rest of the file until it has seen a seek backwards. The store then sends megabytes in vain, and the
-     * connection is dropped. Reading the last byte first spares that, at the price of one request for the stream.
+     * connection is dropped. Reading the last byte first, and keeping the connection until the seek, spares that, at the price of one request for the stream.
      */
     private void bound(ByteBufferReadable input, long from, int count) throws IOException {
-        bounded |= from < position;
         if (!bounded
                 && file.length() - from - count > LONGEST_DRAIN
                 && input.getClass().getName().contains(".s3hadoop.")) {
@@ -119,6 +122,7 @@ public final class StoreStream implements ByteSource {
     private FSDataInputStream stream() throws IOException {
         if (stream == null) {
             stream = file.path().getFileSystem().open(file.path());
+            connection = InputFile.isLocal(file.path()) ? null : HeldConnection.of(stream);
             position = 0;
             bounded = false;
         }

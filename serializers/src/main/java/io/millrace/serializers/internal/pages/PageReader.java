@@ -202,6 +202,7 @@ public final class PageReader {
                 && PartialPage.suits(leaf, bodies.codecOf(header), header)) {
             page = bodies.begin(header);
             partial = new PartialPage(leaf, bodies.codecOf(header), header, input, page);
+            map.partialPages = true;
         } else {
             page = bodies.read(header);
             if (servesManySlices((double) header.entries / map.chunk.entries())) {

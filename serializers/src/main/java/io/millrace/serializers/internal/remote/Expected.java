@@ -145,6 +145,19 @@ final class Expected implements Expectation {
     }
 
     @Override
+    public boolean awaitNews() {
+        synchronized (owner) {
+            if (blocks.values().stream().noneMatch(block -> block.due == 0 && file.isOnItsWay(block))) {
+                return false;
+            }
+            long start = System.nanoTime();
+            owner.awaitNews();
+            owner.counters.addTimeSince(start);
+            return true;
+        }
+    }
+
+    @Override
     public boolean hasArrived() {
         synchronized (owner) {
             return !isScouting() && blocks.values().stream().allMatch(block -> block.state == Block.State.READY);

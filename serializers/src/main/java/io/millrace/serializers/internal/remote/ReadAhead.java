@@ -39,6 +39,7 @@ public final class ReadAhead implements AutoCloseable {
     private final Set<Expected> queue = new LinkedHashSet<>();
 
     private long ranks = Workers.URGENT;
+    private boolean news;
     private boolean cancelled;
 
     public ReadAhead(long budget, ReadCounters counters) {
@@ -62,9 +63,7 @@ public final class ReadAhead implements AutoCloseable {
             if (failure != null) {
                 result.completeExceptionally(failure);
             }
-            synchronized (this) {
-                notifyAll();
-            }
+            wake();
         });
         return result;
     }
@@ -98,7 +97,7 @@ public final class ReadAhead implements AutoCloseable {
 
     /** Asks for the next blocks as far as there is room, and wakes the reader. */
     synchronized void advance() {
-        notifyAll();
+        wake();
         for (Iterator<Expected> each = queue.iterator(); !cancelled && each.hasNext(); each.remove()) {
             Expected expected = each.next();
             for (Block block = expected.nextPlanned(); block != null; block = expected.nextPlanned()) {
@@ -152,6 +151,17 @@ public final class ReadAhead implements AutoCloseable {
         if (cancelled) {
             throw new CancellationException("The reader is closing");
         }
+    }
+
+    /** Returns at once if anything has happened since the last call. */
+    synchronized void awaitNews() {
+        await(() -> news);
+        news = false;
+    }
+
+    private synchronized void wake() {
+        news = true;
+        notifyAll();
     }
 
     /** Whatever goes wrong on a worker's thread belongs to the reader, which would otherwise wait for ever. */

@@ -120,6 +120,11 @@ final class RemoteFile implements ByteSource {
         });
     }
 
+    /** Whether a request for it or for its proof is queued or in flight. */
+    boolean isOnItsWay(Block block) {
+        return block.state == Block.State.FETCHING || (block.state == Block.State.UNPROVEN && proving);
+    }
+
     private boolean isDropped(Block block) {
         synchronized (owner) {
             return block.state == Block.State.DROPPED;

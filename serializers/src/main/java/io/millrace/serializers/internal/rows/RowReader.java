@@ -108,6 +108,11 @@ public final class RowReader implements AutoCloseable {
         return testedAhead.isUnderWay() && payloadAhead.isUnderWay();
     }
 
+    /** If its first bytes are on their way, waits until any request ends, and returns true. */
+    public boolean awaitNews() {
+        return testedAhead.awaitNews() || payloadAhead.awaitNews();
+    }
+
     /** What its columns take in the file, as far as they are read ahead. */
     public long bytesReadAhead() {
         return testedAhead.chunkBytes() + payloadAhead.chunkBytes();

@@ -68,6 +68,10 @@ public final class RowsAhead implements AutoCloseable {
         }
     }
 
+    boolean awaitNews() {
+        return expectation.awaitNews();
+    }
+
     /** Whether all the bytes have been asked for. */
     public boolean isUnderWay() {
         return expectation.isUnderWay();

@@ -3,9 +3,11 @@ package io.millrace.serializers.internal.io;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.serializers.fixtures.ScriptedFileSystem;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Kind;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Store;
+import io.millrace.serializers.fixtures.ParquetFiles;
+import io.millrace.serializers.fixtures.RemoteFileSystem;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Kind;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Store;
+import io.millrace.serializers.internal.footer.FooterReader;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -71,7 +73,7 @@ class RetryTest {
         AtomicBoolean cut = new AtomicBoolean();
         store.script = call -> {
             if (call.from() == 2 && !cut.getAndSet(true)) {
-                throw new ScriptedFileSystem.CutShort();
+                throw new RemoteFileSystem.CutShort();
             }
         };
         assertThat(readInHalves("")).containsExactly(1, 2, 3, 4);
@@ -109,6 +111,43 @@ class RetryTest {
             }
         };
         assertThatThrownBy(() -> readInHalves("")).hasMessageEndingWith("it was replaced while being read");
+    }
+
+    /** A table's log gives the writer's time, which is not the store's. */
+    private InputFile openAsLogged() throws IOException {
+        return InputFile.open(store.pathOf(file), Files.size(file), 1234, new ReadCounters());
+    }
+
+    @Test
+    void aRetryInALongFooterDoesNotTakeTheTimeInALogForAReplacement() throws IOException {
+        file = ParquetFiles.ids(file.resolveSibling("long"), 0, 1500, 1);
+        AtomicInteger reads = new AtomicInteger();
+        store.script = call -> {
+            if (call.kind() == Kind.READ && reads.incrementAndGet() == 2) {
+                throw new IOException("Connection reset");
+            }
+        };
+        try (InputFile input = openAsLogged()) {
+            assertThat(FooterReader.read(input, 1 << 30).rowGroups()).hasSize(1500);
+        }
+        assertThat(reads.get()).isGreaterThan(2);
+        assertThat(store.openStreams).hasValue(0);
+    }
+
+    @Test
+    void aLoggedFileThatIsReplacedBetweenTwoAttemptsIsRefused() throws IOException {
+        try (InputFile input = openAsLogged()) {
+            input.read(0, new byte[2], 0, 2);
+            Files.write(file, new byte[] {5, 6, 7, 8});
+            AtomicBoolean failed = new AtomicBoolean();
+            store.script = call -> {
+                if (!failed.getAndSet(true)) {
+                    throw new IOException("Connection reset");
+                }
+            };
+            assertThatThrownBy(() -> input.read(2, new byte[2], 0, 2))
+                    .hasMessageEndingWith("it was replaced while being read");
+        }
     }
 
     @Test
@@ -149,7 +188,7 @@ class RetryTest {
                     failure.printStackTrace(new PrintWriter(trace));
                     assertThat(trace.toString())
                             .doesNotContain("hunter", "abc123")
-                            .contains("scripted://me:***@store", "IllegalStateException", "&part=7");
+                            .contains("remote://me:***@store", "IllegalStateException", "&part=7");
                 });
     }
 

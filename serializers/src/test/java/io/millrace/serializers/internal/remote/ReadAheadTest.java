@@ -3,10 +3,10 @@ package io.millrace.serializers.internal.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.serializers.fixtures.ScriptedFileSystem;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Call;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Kind;
-import io.millrace.serializers.fixtures.ScriptedFileSystem.Store;
+import io.millrace.serializers.fixtures.RemoteFileSystem;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Call;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Kind;
+import io.millrace.serializers.fixtures.RemoteFileSystem.Store;
 import io.millrace.serializers.internal.cache.FileOpener;
 import io.millrace.serializers.internal.io.ByteRange;
 import io.millrace.serializers.internal.io.Expectation;
@@ -127,7 +127,7 @@ class ReadAheadTest {
         Random faults = new Random(2);
         store.script = call -> {
             if (faults.nextInt(100) == 0) {
-                throw call.kind() == Kind.READ ? new ScriptedFileSystem.CutShort() : new IOException("Slow down");
+                throw call.kind() == Kind.READ ? new RemoteFileSystem.CutShort() : new IOException("Slow down");
             }
         };
         Random random = new Random(3);
