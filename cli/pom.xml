@@ -131,6 +131,21 @@
               <outputDirectory>${project.build.directory}/hdfs</outputDirectory>
             </configuration>
           </execution>
+          <!-- For Python, which runs `dependency:copy@s3` when it needs this. -->
+          <execution>
+            <id>s3</id>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-s3-fs-hadoop</artifactId>
+                  <version>${flink.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/plugins/s3-fs-hadoop</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -12,16 +12,17 @@ if TYPE_CHECKING:
     from millrace.internal.batches.ragged import Ragged
     from millrace.internal.loader import Loader
     from millrace.internal.stats import Stats
+    from millrace.internal.writing.writer import write
 
-__all__ = ["DatasetError", "Loader", "MillraceError", "MillraceWarning", "Ragged", "Stats"]
+__all__ = ["DatasetError", "Loader", "MillraceError", "MillraceWarning", "Ragged", "Stats", "write"]
 
-_HOMES = {"Loader": "loader", "Ragged": "batches.ragged", "Stats": "stats"}
+_HOMES = {"Loader": "loader", "Ragged": "batches.ragged", "Stats": "stats", "write": "writing.writer"}
 
 
 def __getattr__(name: str) -> object:
     if name in _HOMES:
         return getattr(import_module(f"millrace.internal.{_HOMES[name]}"), name)
-    if name in ("tensorflow", "torch", "transforms"):
+    if name in ("spark", "tensorflow", "torch", "transforms"):
         return import_module(f"millrace.{name}")
     raise AttributeError(f"module 'millrace' has no attribute {name!r}")
 

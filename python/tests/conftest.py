@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -23,3 +24,15 @@ def uneven(tmp_path_factory):
     table = pa.table({"id": ids, "x": x, "word": [str(i) for i in ids]})
     pq.write_table(table, folder / "part-0.parquet", row_group_size=100)
     return folder
+
+
+@pytest.fixture(scope="session")
+def command_line():
+    """Runs the command line, and returns its output."""
+    launcher = Path(SOURCE).parent / "bin/millrace"
+    return lambda *arguments: subprocess.run([launcher, *arguments], stdout=subprocess.PIPE, check=True).stdout
+
+
+def pytest_addoption(parser):
+    parser.addoption("--loaders", type=int, default=4, help="how many are opened and closed in the test for leaks")
+    parser.addoption("--from-git", action="store_true", help="install the last commit, in place of the working tree")

@@ -6,6 +6,7 @@ from typing import Any, NoReturn, Self
 
 import pyarrow as pa
 
+from millrace import spark
 from millrace.internal.batches.cursor import Batch
 from millrace.internal.errors import DatasetError
 from millrace.internal.feeds.feed import Feed
@@ -76,7 +77,7 @@ class Loader:
         try:
             if epochs == ENDLESS and not feed.plan.steps_from(0):
                 raise DatasetError(
-                    f"An epoch of {feed.plan.epoch_rows} rows has no step, so endless epochs would give nothing, for ever."
+                    f"An epoch of {feed.plan.epoch_rows} rows has no step, so endless epochs would give nothing."
                 )
             self._rank = rank
             self._progress = Progress(feed, epochs, transform, threads)
@@ -85,6 +86,11 @@ class Loader:
             feed.close()
             raise
         self._finalizer = weakref.finalize(self, self._progress.close, False)
+
+    @classmethod
+    def from_spark(cls, df: Any, cache_dir: PathLike, **arguments: Any) -> Self:
+        """A loader of the copy that `millrace.spark.cache(df, cache_dir)` writes or finds."""
+        return cls(spark.cache(df, cache_dir).path, **arguments)
 
     @property
     def schema(self) -> pa.Schema:
@@ -160,7 +166,7 @@ class Loader:
             raise ValueError("This is not a state from Loader.state_dict().")
         if state["version"] != _STATE_VERSION:
             raise ValueError(
-                f"The state is in format {state['version']}, and this Millrace reads format {_STATE_VERSION}. Upgrade it."
+                f"The state has format {state['version']}, and this Millrace reads {_STATE_VERSION}. Upgrade it."
             )
         if not isinstance(state.get("position"), str):
             raise ValueError("The state has no position. Give it whole, as Loader.state_dict() returned it.")

@@ -42,7 +42,7 @@ class Progress:
         if os.getpid() != self._owner:
             raise MillraceError(
                 "A Loader cannot be used in a forked process, where it would repeat or lose rows. With a DataLoader, "
-                "set num_workers=0: a Loader reads in parallel by itself. Otherwise make it in the process that uses it."
+                "set num_workers=0: a Loader reads in parallel by itself. Otherwise make it where it is used."
             )
         if self._closed:
             raise MillraceError("The loader was closed.")

@@ -1,5 +1,6 @@
 """Python's side of the memory that is shared with the JVM."""
 
+import ctypes
 import functools
 import mmap
 import os
@@ -8,6 +9,7 @@ from collections import deque
 
 import pyarrow as pa
 
+_CLOSE_ON_EXEC = 1
 _arenas: "weakref.WeakSet[Arena]" = weakref.WeakSet()
 
 
@@ -29,17 +31,16 @@ class Arena:
     @staticmethod
     def create(size: int) -> "Arena | None":
         """None where there is to be no shared memory, or the system has none to give."""
-        if size < mmap.PAGESIZE or not hasattr(os, "memfd_create"):
+        # os.memfd_create is missing from Pythons that were built for old systems, as conda's are.
+        create = getattr(ctypes.CDLL(None), "memfd_create", None)
+        if size < mmap.PAGESIZE or create is None or (descriptor := create(b"millrace", _CLOSE_ON_EXEC)) < 0:
             return None
-        descriptor = None
         try:
-            descriptor = os.memfd_create("millrace")
             os.fchmod(descriptor, 0o600)
             os.ftruncate(descriptor, size)
             return Arena(descriptor)
         except OSError:
-            if descriptor is not None:
-                os.close(descriptor)
+            os.close(descriptor)
             return None
 
     def borrow(self, start: int, size: int) -> pa.Buffer:

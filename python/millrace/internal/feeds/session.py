@@ -19,6 +19,7 @@ class Session:
         self._arena = Arena.create(shared_memory)
         self._jvm = Jvm(size, storage, self._arena.descriptor if self._arena else None)
         self._request = 0
+        self._warned: set[str] = set()
         self.sound = True
         """False once the JVM has gone, or a message was interrupted halfway."""
 
@@ -45,11 +46,17 @@ class Session:
                 raise self._jvm.death() from None
             self.sound = True
             if message["type"] == "warning":
-                warn(message["message"])
+                self._warn_once(message["message"])
             elif message["request"] == self._request:
                 if message["type"] == "error":
                     raise reported(message)
                 return message
+
+    def _warn_once(self, text: str) -> None:
+        """Each new job would say the same again."""
+        if text not in self._warned:
+            self._warned.add(text)
+            warn(text)
 
     def _receive(self) -> dict[str, Any]:
         link = self._jvm.link

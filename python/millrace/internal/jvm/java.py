@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from millrace.internal.errors import PACKAGE, MillraceError
 
 LEAST_VERSION = 17
+_CHECKOUT = PACKAGE.parents[1]
 _INSTALL = (
     f"Millrace needs Java {LEAST_VERSION} or later. Install it, with `apt install openjdk-17-jre-headless`, "
     "`conda install -c conda-forge openjdk=17` or `brew install openjdk@17`. To leave other programs their own Java, "
@@ -20,7 +22,7 @@ _INSTALL = (
 class Jars(NamedTuple):
     class_path: list[str]
     folder: Path
-    """Holds hdfs/, and in a checkout the JVM's class archive."""
+    """Holds hdfs/ and plugins/, and in a checkout the JVM's class archive."""
 
 
 def find_java() -> str:
@@ -61,11 +63,22 @@ def find_jars() -> Jars:
     carried = PACKAGE / "jars"
     if carried.is_dir():
         return Jars([str(carried / name) for name in (carried / "classpath.txt").read_text().split()], carried)
-    root = PACKAGE.parents[1]
-    if not (root / "bin/launcher.sh").is_file():
+    if not (_CHECKOUT / "bin/launcher.sh").is_file():
         raise MillraceError(f"{carried} is missing. Install the millrace package again.")
-    script = 'set -eu; source "$0"; find_java; build cli; class_path cli'
-    built = subprocess.run(["bash", "-c", script, root / "bin/launcher.sh"], stdout=subprocess.PIPE, text=True)
+    script = "set -eu; source bin/launcher.sh; find_java; build cli; class_path cli"
+    return Jars(_build("bash", "-c", script).strip().split(":"), _CHECKOUT / "cli/target")
+
+
+def find_plugins(jars: Jars) -> Path:
+    """The folder with Flink's S3 plugin, which a checkout fetches on first use."""
+    plugins = jars.folder / "plugins"
+    if not (plugins / "s3-fs-hadoop/flink-s3-fs-hadoop.jar").is_file():
+        _build("mvn", "-B", "-q", "-pl", "cli", "dependency:copy@s3")
+    return plugins
+
+
+def _build(*command: str) -> str:
+    built = subprocess.run(command, cwd=_CHECKOUT, stdout=subprocess.PIPE, text=True)
     if built.returncode != 0:
-        raise MillraceError(f"The checkout {root} could not be built. `bin/millrace --help` shows why.")
-    return Jars(built.stdout.strip().split(":"), root / "cli/target")
+        raise MillraceError(f"The checkout {_CHECKOUT} could not be built by `{shlex.join(command)}`. {built.stdout}")
+    return built.stdout

@@ -1,5 +1,6 @@
 """Python's end of `TrainerLink`: a message is a little-endian int32 length and a JSON object."""
 
+import contextlib
 import json
 import select
 import socket
@@ -36,6 +37,10 @@ class Link:
             self._socket.sendall(data, getattr(socket, "MSG_NOSIGNAL", 0))
         except OSError as error:
             raise EOFError from error
+
+    def end(self) -> None:
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
 
     def receive(self) -> dict[str, Any]:
         length = bytearray(4)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import weakref
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from millrace.internal.errors import MillraceError
 from millrace.internal.jvm.command import jvm_options
@@ -44,7 +44,7 @@ class Jvm:
                     stdout=self._log,
                     stderr=self._log,
                     pass_fds=[] if shared is None else [shared],
-                    env=_environment() | storage.environment(jars),
+                    env={**_environment(), **storage.environment(jars)},
                     # Ctrl-C is for Python alone.
                     start_new_session=True,
                 )
@@ -74,6 +74,16 @@ class Jvm:
             )
         how = f"signal {-status}" if status and status < 0 else f"status {status}"
         return MillraceError(f"Millrace's JVM ended with {how}." + (f" Its last output:\n{words}" if words else ""))
+
+    def finish(self, seconds: float) -> None:
+        """Ends the JVM's input, gives it time to end by itself, and closes it."""
+        try:
+            if self.close.alive:
+                self.link.end()
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(seconds)
+        finally:
+            self.close()
 
     def _last_words(self) -> str:
         length = os.fstat(self._log.fileno()).st_size

@@ -1,4 +1,4 @@
-"""Chooses a loader's readers and heap from its options and its share of the host."""
+"""Chooses a JVM's readers and heap from the options and its share of the host."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,12 +13,12 @@ _BESIDE_HEAP = 256 * MB
 
 
 class Size(NamedTuple):
-    """`held` is the most of the heap that outlives a young collection."""
+    """`held` is the most of the heap that outlives a young collection. A JVM without readers is a writer."""
 
     cores: int
     heap: int
     held: int
-    readers: int = 1
+    readers: int = 0
     reader_memory: int = 0
 
 
@@ -55,6 +55,15 @@ def size_loader(demand: Demand, batch: int, host: Host, ranks: int) -> Size:
     # Beyond the least, a heap only makes collections rarer. The trainer and a second loader need room too.
     heap = demand.heap or max(least, min(least + (384 + 384 * readers) * MB, room // 3))
     return Size(cores, heap, least, readers, demand.reader_memory or max(heap // 2, reader))
+
+
+def size_writer(buffers: int, row: int, heap: int | None, host: Host) -> Size:
+    """Takes `writer_memory` and the bytes of a row, which the writer holds as a batch, in a row group and as a page."""
+    held = _FLINK_HEAP + 2 * buffers + 4 * row
+    room = host.memory * 9 // 10 - _BESIDE_HEAP - 3 * row
+    if (heap or held) > room:
+        raise MillraceError(f"The writer needs a heap of {_text(heap or held)}, and {_room(room, host, 1)}.")
+    return Size(host.cores, heap or min(held + 384 * MB, room), held)
 
 
 def _room(room: int, host: Host, ranks: int) -> str:

@@ -20,12 +20,12 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 
 /** The folder that a conversion writes. Its job never restarts, so closing removes whatever a failure has left there. */
-final class Destination implements AutoCloseable {
+public final class Destination implements AutoCloseable {
     private final WriteSpec spec;
     private final Path folder;
     private final boolean isNew;
 
-    Destination(WriteSpec spec) throws IOException {
+    public Destination(WriteSpec spec) throws IOException {
         this.spec = spec;
         folder = spec.root();
         isNew = !folder.getFileSystem().exists(folder);

@@ -67,12 +67,12 @@ final class LoaderSession {
         this.replies = replies;
         notices = new Notices(replies::warn);
         cluster = CompletableFuture.supplyAsync(
-                FunctionUtils.uncheckedSupplier(() -> new EmbeddedFlink(mostReaders, settings())),
+                FunctionUtils.uncheckedSupplier(() -> new EmbeddedFlink(mostReaders, patientSettings())),
                 work -> new Thread(work).start());
     }
 
     /** A trainer may pause for as long as it likes, also with this process stopped or with the machine asleep. */
-    private static Configuration settings() {
+    static Configuration patientSettings() {
         return ReaderMetricsReporter.settings()
                 .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(200))
                 .set(RpcOptions.ASK_TIMEOUT_DURATION, Duration.ofDays(1))

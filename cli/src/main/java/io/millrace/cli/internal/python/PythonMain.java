@@ -1,5 +1,6 @@
 package io.millrace.cli.internal.python;
 
+import java.io.OutputStream;
 import io.millrace.feed.internal.local.Arena;
 import io.millrace.feed.internal.local.TrainerLink;
 import io.millrace.feed.internal.request.Request;
@@ -22,23 +23,31 @@ import java.util.concurrent.locks.LockSupport;
 public final class PythonMain {
     private static final long WATCH_MILLIS = 250;
 
+    /** The time in which a writer may finish a commit, or delete what it has staged. */
+    private static final long WRITER_GRACE_SECONDS = 20;
+
     private PythonMain() {}
 
-    /** Takes Python's process id, the most readers, and the file of the shared memory if there is one. */
+    /** Takes Python's process id, the most readers or 0 for a writer, and the file of the shared memory if there is one. */
     public static void main(String[] args) throws IOException {
         Map.of("defaultLogLevel", "off", "log.io.millrace", "warn", "showThreadName", "false", "showLogName", "false")
                 .forEach((key, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
-        watch(Long.parseLong(args[0]));
+        boolean writes = args[1].equals("0");
+        watch(Long.parseLong(args[0]), writes ? WRITER_GRACE_SECONDS : 0);
         TrainerLink link = new TrainerLink(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.in),
                 args.length > 2 ? Arena.map(Path.of(args[2])) : new Arena(ByteBuffer.allocate(0)));
         Replies replies = new Replies(link);
         System.setErr(replies.warningsOf(System.err));
-        LoaderSession session = new LoaderSession(link, replies, Integer.parseInt(args[1]));
         try {
-            for (Request request = link.receive(); request != null; request = link.receive()) {
-                session.handle(request);
+            if (writes) {
+                write(link, replies);
+            } else {
+                LoaderSession session = new LoaderSession(link, replies, Integer.parseInt(args[1]));
+                for (Request request = link.receive(); request != null; request = link.receive()) {
+                    session.handle(request);
+                }
             }
         } catch (IOException | RuntimeException | Error e) {
             e.printStackTrace();
@@ -47,8 +56,17 @@ public final class PythonMain {
         }
     }
 
+    private static void write(TrainerLink link, Replies replies) throws IOException {
+        Request request = link.receive();
+        if (request != null) {
+            new WriterSession(link, replies).handle(request);
+        }
+        // After a failure Python may be in the middle of sending, and looks for a reply only once it is through.
+        link.rawInput().transferTo(OutputStream.nullOutputStream());
+    }
+
     /** A fork of Python may keep the socket open after Python itself was killed. */
-    private static void watch(long python) {
+    private static void watch(long python, long graceSeconds) {
         List<ProcessHandle> owner = ProcessHandle.of(python).stream().toList();
         long parent = parent();
         Thread watcher = new Thread(
@@ -56,6 +74,7 @@ public final class PythonMain {
                     while (parent() == parent && owner.stream().anyMatch(ProcessHandle::isAlive)) {
                         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(WATCH_MILLIS));
                     }
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(graceSeconds));
                     end();
                 },
                 "millrace-python-watch");

@@ -1,5 +1,6 @@
 package io.millrace.feed.internal.local;
 
+import java.io.FilterInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.feed.internal.frames.Frame;
@@ -53,6 +54,14 @@ public final class TrainerLink {
             taken();
         }
         return null;
+    }
+
+    /** The bytes that follow the last request. Closing this leaves the link open. */
+    public InputStream rawInput() {
+        return new FilterInputStream(in) {
+            @Override
+            public void close() {}
+        };
     }
 
     public void send(Map<String, ?> message) throws IOException {

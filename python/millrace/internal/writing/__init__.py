@@ -1,0 +1,1 @@
+"""Python values to a dataset, through the JVM's sink."""
