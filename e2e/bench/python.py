@@ -48,7 +48,9 @@ def start(dataset: Path) -> bool:
 
 def huge(dataset: Path) -> bool:
     result = probe("huge", dataset, HUGE_ROWS)
-    line = f"Batches of {result['rows']} rows, the first of {result['bytes'] / 1e9:.1f} GB, in {result['seconds']:.0f} s"
+    line = (
+        f"Batches of {result['rows']} rows, the first of {result['bytes'] / 1e9:.1f} GB, in {result['seconds']:.0f} s"
+    )
     return report(line, result["whole"] and result["rows"][:2] == [HUGE_ROWS] * 2)
 
 

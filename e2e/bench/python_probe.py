@@ -18,7 +18,6 @@ WRITTEN_ROWS = 300
 def rate(dataset: str, workers: str) -> dict[str, Any]:
     """As in the pyarrow loader, lists of one length become dense arrays."""
     import numpy as np
-
     from millrace import Loader
 
     rates, counts = [], set()
@@ -50,7 +49,6 @@ def huge(dataset: str, batch_size: str) -> dict[str, Any]:
 
     import numpy as np
     import pyarrow.parquet as pq
-
     from millrace import Loader
 
     def sums(columns: list[Any], rows: int) -> Any:
@@ -78,9 +76,8 @@ def huge(dataset: str, batch_size: str) -> dict[str, Any]:
 
 def write(folder: str) -> dict[str, Any]:
     """The peaks are resident sizes, as the kernel counts them."""
-    import numpy as np
-
     import millrace
+    import numpy as np
 
     noise = np.random.default_rng(0).random(ROW_VALUES, np.float32)
 

@@ -1,21 +1,39 @@
-"""Runs bin/millrace with none of the caller's own Flink or Hadoop."""
+"""Runs bin/millrace, or the Python package, with none of the caller's own Flink or Hadoop."""
 
+import json
 import os
 import subprocess
+import sys
 from collections.abc import Mapping
 
 import components
 import pyarrow as pa
 
+COPY_IN_PYTHON = """
+import json, sys, millrace
+source, target, options = json.load(sys.stdin)
+with millrace.Loader(source, storage_options=options) as loader:
+    millrace.write(target, loader, loader.schema, storage_options=options)
+"""
+
 
 def run(env: Mapping[str, str], *arguments: object) -> subprocess.CompletedProcess[bytes]:
+    return _start(env, [components.ROOT / "bin/millrace", *arguments], b"")
+
+
+def copy_in_python(env: Mapping[str, str], source: str, target: str, storage_options: Mapping[str, object]) -> None:
+    package = {"PYTHONPATH": str(components.ROOT / "python")}
+    given = json.dumps([source, target, storage_options]).encode()
+    done = _start({**env, **package}, [sys.executable, "-c", COPY_IN_PYTHON], given)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def _start(env: Mapping[str, str], words: list[object], given: bytes) -> subprocess.CompletedProcess[bytes]:
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("FLINK_", "HADOOP_", "AWS_"))
     }
-    command = [str(word) for word in (components.ROOT / "bin/millrace", *arguments)]
-    return subprocess.run(
-        command, env=inherited | dict(env), stdin=subprocess.DEVNULL, capture_output=True, timeout=900
-    )
+    command = [str(word) for word in words]
+    return subprocess.run(command, env=inherited | dict(env), input=given, capture_output=True, timeout=900)
 
 
 def output(env: Mapping[str, str], *arguments: object) -> bytes:

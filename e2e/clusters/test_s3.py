@@ -143,5 +143,12 @@ def test_a_wrong_key_is_refused_and_not_shown(store, kind, tmp_path):
     assert wrong not in printed
 
 
+def test_python_reads_and_writes_with_storage_options_alone(store):
+    options = {"key": s3.ACCESS_KEY, "secret": s3.SECRET_KEY, "endpoint_url": store.endpoint, "region_name": s3.REGION}
+    store.files.create_dir("from-python")
+    command_line.copy_in_python(s3.ENV, f"s3://{s3.BUCKET}/data", "s3://from-python/copy", options)
+    assert samples.differences(pq.read_table("from-python/copy", filesystem=store.files), ROWS) == []
+
+
 def test_the_command_line_names_the_plugin_that_it_lacks():
     assert "needs Flink's plugin flink-s3-fs-hadoop" in command_line.refusal({}, "inspect", "s3://bucket/data")

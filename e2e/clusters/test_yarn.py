@@ -65,5 +65,11 @@ def test_the_command_line_reads_and_writes_with_hadoops_configuration_alone(hado
     assert "rows twice" in command_line.refusal(env, "convert", f"{URI}/converted", "hdfs:///converted")
 
 
+def test_python_reads_and_writes_with_storage_options_alone(hadoop):
+    options = {"hadoop_conf_dir": hadoop.env["HADOOP_CONF_DIR"]}
+    command_line.copy_in_python({}, f"{URI}/data", f"{URI}/from-python", options)
+    assert samples.differences(hadoop.read("/from-python"), ROWS) == []
+
+
 def test_the_command_line_asks_for_hadoops_configuration():
     assert "Set HADOOP_CONF_DIR" in command_line.refusal({}, "inspect", "hdfs:///data")

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import h5py
-
 import millrace
 
 BATCH_BYTES = 16 << 20

@@ -10,9 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from millrace import DatasetError, Loader, MillraceError, MillraceWarning, transforms
-
 from processes import jvms, until
 
 ORDER = {"shuffle": True, "seed": 7}
@@ -214,7 +212,10 @@ def test_built_in_transforms_and_read_options_reach_the_job(tmp_path):
         transforms.select("features", "city", "user", "tokens.*", "grid"),
     ]
     options = {"columns": ["[^u].*", "user"], "shape": {"grid": (2, 2)}, "where": "unread = 0", "seed": 1, "epochs": 2}
-    with pytest.warns(MillraceWarning, match="seed does nothing"), Loader(tmp_path, transforms=steps, **options) as loader:
+    with (
+        pytest.warns(MillraceWarning, match="seed does nothing"),
+        Loader(tmp_path, transforms=steps, **options) as loader,
+    ):
         assert len(loader) == 2
         batch, _ = loader
     assert {name: column.tolist() for name, column in batch.items()} == {
@@ -230,7 +231,9 @@ def test_built_in_transforms_and_read_options_reach_the_job(tmp_path):
 
 def test_packing_and_an_error_in_the_job(tmp_path):
     pq.write_table(pa.table({"t": [[1, 2, 3], [4, 5], [6] * 9, [7]]}), tmp_path / "a.parquet")
-    with Loader(tmp_path, batch_size=2, transforms=[transforms.pack("t", length=4, keep_whole=True, value=-1)]) as loader:
+    with Loader(
+        tmp_path, batch_size=2, transforms=[transforms.pack("t", length=4, keep_whole=True, value=-1)]
+    ) as loader:
         batches = iter(loader)
         with pytest.raises((ValueError, MillraceError), match="'t'"):
             assert next(batches)["t"].tolist() == [[1, 2, 3, -1], [4, 5, -1, -1]]

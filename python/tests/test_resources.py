@@ -13,9 +13,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from millrace import Loader, MillraceError
-
 from processes import has_ended, jvms, python, until
 
 
@@ -43,7 +41,9 @@ def is_shared(batch):
 
 
 def test_arrays_stay_valid_while_held_and_the_socket_takes_what_does_not_fit(large):
-    with Loader(large, batch_size=100, shuffle=True, shuffle_memory="4mb", shared_memory="64mb", parallelism=2) as loader:
+    with Loader(
+        large, batch_size=100, shuffle=True, shuffle_memory="4mb", shared_memory="64mb", parallelism=2
+    ) as loader:
         assert all(is_shared(batch) and is_whole(batch) for _ in range(3) for batch in loader)
         held = [batch for _ in range(3) for batch in loader]
         assert {is_shared(batch) for batch in held} == {True, False}
@@ -93,7 +93,14 @@ def test_closing_or_dropping_loaders_leaves_nothing_behind(uneven, tmp_path, mon
 
     def resources():
         own = psutil.Process()
-        return own.children(), own.num_threads(), own.num_fds(), mappings(), os.listdir("/dev/shm"), os.listdir(tmp_path)
+        return (
+            own.children(),
+            own.num_threads(),
+            own.num_fds(),
+            mappings(),
+            os.listdir("/dev/shm"),
+            os.listdir(tmp_path),
+        )
 
     use(1)
     gc.collect()
@@ -141,7 +148,9 @@ def test_the_jvm_and_its_files_go_with_python(uneven, tmp_path, end):
         (jvm,) = jvms(trainer.pid)
         (fork,) = set(psutil.Process(trainer.pid).children()) - {jvm}
         try:
-            assert {connection.laddr.ip.removeprefix("::ffff:") for connection in jvm.net_connections()} <= {"127.0.0.1"}
+            assert {connection.laddr.ip.removeprefix("::ffff:") for connection in jvm.net_connections()} <= {
+                "127.0.0.1"
+            }
             assert [oct(folder.stat().st_mode)[-3:] for folder in tmp_path.iterdir()] == ["700"]
             trainer.kill() if end == "kill" else trainer.stdin.close()
             until(lambda: has_ended(jvm))
@@ -159,6 +168,6 @@ def test_importing_starts_nothing_and_imports_no_framework():
         import millrace
         bare = [state() == before, "numpy" in sys.modules]
         from millrace import Loader, write
-        print(json.dumps([bare, [name for name in ("torch", "tensorflow", "pandas", "pyspark") if name in sys.modules]]))
+        print(json.dumps([bare, list({"torch", "tensorflow", "pandas", "pyspark"} & set(sys.modules))]))
     """
     assert json.loads(python(code).communicate()[0]) == [[True, False], []]

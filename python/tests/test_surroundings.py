@@ -6,7 +6,6 @@ import os
 
 import numpy as np
 import pytest
-
 from millrace import Loader, MillraceError, MillraceWarning
 from millrace.internal.jvm.host import Host, find_host
 from millrace.internal.jvm.java import find_java
@@ -121,7 +120,12 @@ def test_a_mistaken_storage_option_is_named_without_its_value():
 
 @pytest.mark.parametrize(
     ("worked", "feed", "transform", "share", "limit"),
-    [(99, 1, 0, 0.01, "trainer"), (1, 0.9, 0, 0.5, "storage"), (1, 0.1, 0.8, 0.5, "transform"), (3, 0.1, 0, 0.25, "python")],
+    [
+        (99, 1, 0, 0.01, "trainer"),
+        (1, 0.9, 0, 0.5, "storage"),
+        (1, 0.1, 0.8, 0.5, "transform"),
+        (3, 0.1, 0, 0.25, "python"),
+    ],
 )
 def test_the_limit_is_what_most_of_the_wait_went_to(worked, feed, transform, share, limit):
     clock = Clock()

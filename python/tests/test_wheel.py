@@ -13,10 +13,14 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_installed_wheel_runs_the_lines_of_the_readme(tmp_path, request):
-    environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "MILLRACE_JAVA_OPTS")}
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "MILLRACE_JAVA_OPTS")
+    }
 
     def run(*command):
-        return subprocess.run(command, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
 
     python = tmp_path / "env/bin/python"
     run(sys.executable, "-m", "venv", "--without-pip", "env")
@@ -28,7 +32,9 @@ def test_the_installed_wheel_runs_the_lines_of_the_readme(tmp_path, request):
         for part in Path(package.__file__).parents[1].glob(package.__name__ + "*"):
             (packages / part.name).symlink_to(part.resolve())
 
-    (lines,) = re.findall(r"```python\n(from millrace import Loader.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    (lines,) = re.findall(
+        r"```python\n(from millrace import Loader.*?)```", (ROOT / "README.md").read_text(), re.DOTALL
+    )
     program = f"""
 import millrace
 millrace.write("data", ({{"id": i}} for i in range(1000)), {{"id": "int64"}})

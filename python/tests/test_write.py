@@ -6,16 +6,14 @@ import sys
 from pathlib import Path
 
 import h5py
+import millrace
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
-import millrace
 from millrace import Loader
 from millrace.internal.batches.columns import Form
 from millrace.internal.writing.arrays import column_array
-
 from processes import has_ended, jvms, python, until
 
 SCHEMA = {

@@ -4,13 +4,12 @@ import os
 import subprocess
 import sys
 
+import millrace
 import numpy as np
 import pytest
+from millrace import Loader
 from pyspark.ml.linalg import Vectors
 from pyspark.sql import SparkSession
-
-import millrace
-from millrace import Loader
 
 
 @pytest.fixture(scope="module")

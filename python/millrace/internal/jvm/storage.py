@@ -41,8 +41,8 @@ class Storage:
         for name, value in given.items():
             if "." not in name:
                 raise ValueError(
-                    f"There is no storage option {name!r}. There are {', '.join([*_S3, 'anon', *_HADOOP])}, and Flink's "
-                    "own settings, such as 's3.connection.maximum'."
+                    f"There is no storage option {name!r}. There are {', '.join([*_S3, 'anon', *_HADOOP])}, and "
+                    "Flink's own settings, such as 's3.connection.maximum'."
                 )
             self.settings[name] = str(value).lower() if isinstance(value, bool) else str(value)
 

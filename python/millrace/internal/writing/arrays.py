@@ -43,13 +43,17 @@ def _array(form: Form, rows: Any) -> pa.Array:
         return _fixed(_size(form), [False] * len(rows), _array(form.parts[0], rows.reshape(-1)))
     listed = list(rows)
     nulls = [row is None for row in listed]
-    return {"struct": _struct_rows, "list": _lists, "tensor": _tensors, "open": _tensors}[form.kind](form, listed, nulls)
+    return {"struct": _struct_rows, "list": _lists, "tensor": _tensors, "open": _tensors}[form.kind](
+        form, listed, nulls
+    )
 
 
 def _struct(form: Form, fields: Mapping[str, Any], nulls: list[bool] | None) -> pa.Array:
     _check_fields(form, fields)
     parts = [_array(part, fields[part.name]) for part in form.parts]
-    return pa.StructArray.from_arrays(parts, [part.name for part in form.parts], mask=pa.array(nulls) if nulls else None)
+    return pa.StructArray.from_arrays(
+        parts, [part.name for part in form.parts], mask=pa.array(nulls) if nulls else None
+    )
 
 
 def _struct_rows(form: Form, rows: list[Any], nulls: list[bool]) -> pa.Array:

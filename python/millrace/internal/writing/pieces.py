@@ -53,7 +53,9 @@ class Pieces:
             raise TypeError(f"Row {row} is a {type(item).__name__}. write takes dicts, and Arrow's batches and tables.")
         if item.keys() != self._names:
             missing, extra = sorted(self._names - item.keys()), sorted(item.keys() - self._names, key=str)
-            fault = f"lacks the column {missing[0]!r}" if missing else f"has a column {extra[0]!r}, which the schema lacks"
+            fault = (
+                f"lacks the column {missing[0]!r}" if missing else f"has a column {extra[0]!r}, which the schema lacks"
+            )
             raise ValueError(f"Row {row} {fault}.")
         return bool(_first_verdict(_holds_rows(form, item[form.name]) for form in self._forms))
 

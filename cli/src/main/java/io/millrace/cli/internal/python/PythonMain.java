@@ -1,6 +1,5 @@
 package io.millrace.cli.internal.python;
 
-import java.io.OutputStream;
 import io.millrace.feed.internal.local.Arena;
 import io.millrace.feed.internal.local.TrainerLink;
 import io.millrace.feed.internal.request.Request;
@@ -9,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;

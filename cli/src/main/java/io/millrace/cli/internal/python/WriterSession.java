@@ -1,6 +1,7 @@
 package io.millrace.cli.internal.python;
 
 import static java.util.Objects.requireNonNull;
+
 import io.millrace.arrow.ArrowBridge;
 import io.millrace.cli.internal.convert.Destination;
 import io.millrace.cli.internal.job.EmbeddedFlink;
@@ -63,7 +64,8 @@ final class WriterSession {
     private void write(Request request) throws Exception {
         String path = request.text("path");
         Configuration options = RequestOptions.parse(request.object("options"), WriteOptions.ALL);
-        RemoteStores.connect(List.of(path), System.getenv(), request.object("storage").texts());
+        RemoteStores.connect(
+                List.of(path), System.getenv(), request.object("storage").texts());
         TensorSchema schema = schemaOf(Base64.getDecoder().decode(request.text("schema")));
         WriteSpec spec = WriteSpecs.resolve(path, schema, options, Map.of(), Map.of());
         replies.send(Map.of("type", "ready", "schema", FrameSchema.message(schema, Set.of())));

@@ -1,6 +1,5 @@
 package io.millrace.feed.internal.local;
 
-import java.io.FilterInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.feed.internal.frames.Frame;
@@ -9,6 +8,7 @@ import io.millrace.feed.internal.request.Request;
 import io.millrace.tensors.internal.layout.Bytes;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
