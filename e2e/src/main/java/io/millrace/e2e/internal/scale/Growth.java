@@ -17,7 +17,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 /** Reads a dataset and a larger one with the planned shuffle, and takes the time and the peak heap of each. */
 final class Growth {
     private static final int BATCH_ROWS = 512;
-    private static final int HEAP_SAMPLES = 30;
+    private static final int HEAP_SAMPLES = 100;
     private static final int WARM_UPS = 3;
 
     private record Timed(Tally.Pass pass, double seconds) {}
@@ -29,11 +29,9 @@ final class Growth {
     }
 
     Map<String, Object> compare(String small, String large) {
-        long rows = 0;
         for (int i = 0; i < WARM_UPS; i++) {
-            rows = read(small, batch -> {}).pass().rows();
+            read(small, batch -> {});
         }
-        long smallHeap = peakHeap(small, rows);
         List<Timed> smalls = new ArrayList<>();
         List<Timed> larges = new ArrayList<>();
         for (int i = 0; i < 2; i++) {
@@ -41,9 +39,11 @@ final class Growth {
             larges.add(read(large, batch -> {}));
             smalls.add(read(small, batch -> {}));
         }
+        // The peak comes only when the readers' windows happen to coincide, so both get as many chances to show it.
+        long sampled = larges.get(0).pass().rows();
         return Map.of(
-                "small", describe(smalls, smallHeap),
-                "large", describe(larges, peakHeap(large, larges.get(0).pass().rows())));
+                "small", describe(smalls, peakHeap(small, sampled)),
+                "large", describe(larges, peakHeap(large, sampled)));
     }
 
     private static Map<String, Object> describe(List<Timed> passes, long heap) {
@@ -54,16 +54,18 @@ final class Growth {
                 "heap_bytes", heap);
     }
 
-    /** The most that is left by full collections, which are spread evenly over the rows of a pass. */
+    /** The most that is left by full collections, which are spread evenly over the passes that give so many rows. */
     private long peakHeap(String dataset, long rows) {
         AtomicLong peak = new AtomicLong();
         AtomicLong done = new AtomicLong();
-        read(dataset, batch -> {
-            long after = done.addAndGet(batch.rowCount());
-            if (after * HEAP_SAMPLES / rows > (after - batch.rowCount()) * HEAP_SAMPLES / rows) {
-                peak.accumulateAndGet(ScaleBenchmark.liveHeap(), Math::max);
-            }
-        });
+        while (done.get() < rows) {
+            read(dataset, batch -> {
+                long after = done.addAndGet(batch.rowCount());
+                if (after * HEAP_SAMPLES / rows > (after - batch.rowCount()) * HEAP_SAMPLES / rows) {
+                    peak.accumulateAndGet(ScaleBenchmark.liveHeap(), Math::max);
+                }
+            });
+        }
         return peak.get();
     }
 
