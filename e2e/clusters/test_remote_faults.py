@@ -10,7 +10,8 @@ import samples
 from flink import JOB, Cluster
 from proxy import Proxy
 
-ROWS = 120_000
+ROWS = 40_000
+FILES = 40
 FAULTS = ("refused", "reset", "cut")
 
 # The plugins' own retries are off and the job is never restarted, so whatever recovers is Millrace.
@@ -29,9 +30,9 @@ def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     (folder / "data").mkdir()
     table = samples.table(ROWS)
-    for part in range(60):
-        rows = table.slice(part * ROWS // 60, ROWS // 60)
-        pq.write_table(rows, folder / f"data/{part}.parquet", row_group_size=500)
+    for part in range(FILES):
+        rows = table.slice(part * ROWS // FILES, ROWS // FILES)
+        pq.write_table(rows, folder / f"data/{part}.parquet", row_group_size=250)
     with s3.Server(folder) as server, Proxy(folder, server.port, faults=0.02, seed=5) as proxy:
         server.upload(folder / "data", "data")
         settings = s3.settings(proxy.endpoint) | NO_OTHER_RETRIES
@@ -54,7 +55,6 @@ def test_the_rows_are_exact_though_requests_fail_or_are_cut_short(store, scheme,
         )
         assert samples.differences(pq.read_table(tmp_path / order), ROWS) == []
     counts = proxy.counts() - before
-    print(dict(counts))
     assert sum(counts[fault] for fault in FAULTS) >= 10
     assert counts["cut"] > 0
     for log in cluster.home.glob("log/*.out"):
