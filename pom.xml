@@ -33,6 +33,7 @@
     <module>bundle/flink-1.20</module>
     <module>bundle</module>
     <module>bundle/delta</module>
+    <module>bundle/flight</module>
     <module>cli</module>
     <module>examples</module>
     <module>e2e</module>
@@ -218,6 +219,28 @@
         <groupId>org.apache.arrow</groupId>
         <artifactId>arrow-memory-unsafe</artifactId>
         <version>${arrow.version}</version>
+      </dependency>
+      <!-- For the protocol's messages alone. Its server takes only off-heap vectors, which would cost a copy. -->
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>flight-core</artifactId>
+        <version>${arrow.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.33.4</version>
+      </dependency>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-netty-shaded</artifactId>
+        <version>1.79.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>

@@ -10,7 +10,7 @@ ARG JOB_JAR=examples/target/millrace-examples-*.jar
 WORKDIR /opt/flink
 # Of Flink's two S3 plugins, this one has the recoverable writer that the sink uses.
 RUN mkdir plugins/s3-fs-hadoop && cp opt/flink-s3-fs-hadoop-*.jar plugins/s3-fs-hadoop/
-COPY bundle/target/millrace-*-${BUNDLE}.jar bundle/target/millrace-*-delta.jar lib/
+COPY bundle/target/millrace-*-${BUNDLE}.jar bundle/target/millrace-*-delta.jar bundle/target/millrace-*-flight.jar lib/
 COPY ${JOB_JAR} usrlib/job.jar
 
 # The image's user `flink`, by number, so that Kubernetes can tell that it is not root.

@@ -6,6 +6,7 @@ import math
 import urllib.request
 import zipfile
 
+import command_line
 import components
 import numpy as np
 import pyarrow as pa
@@ -45,6 +46,14 @@ def test_the_pods_are_admitted_under_the_restricted_profile_and_would_not_be_as_
     server.kubectl(*create, text=json.dumps(pod))
     spec["securityContext"]["runAsUser"] = 0
     assert "violates PodSecurity" in server.attempt(*create, text=json.dumps(pod)).stderr
+
+
+def test_the_manifests_for_serving_are_valid_and_meet_the_restricted_profile(server):
+    server.kubectl("apply", *STRICT, "-k", DEPLOY / "serving")
+    command = server.get("millrace-serving", "deployment/server")["spec"]["template"]["spec"]["containers"][0]["args"]
+    usage = command_line.output({}, "serve", "--help").decode()
+    flags = [word.split("=")[0] for word in command if word.startswith("--")]
+    assert flags and [flag for flag in flags if flag not in usage] == []
 
 
 def test_a_misspelt_manifest_is_refused(server):

@@ -17,8 +17,9 @@ HERE = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((HERE / "pyproject.toml").read_text())["project"]
 STEM = f"{PROJECT['name']}-{PROJECT['version']}"
 
-# The embedded cluster has its own RPC system, and Python has no SQL.
-UNUSED_JARS = ("flink-rpc-akka-loader-", "flink-table-common-", "millrace-flink-sql-")
+# The embedded cluster has its own RPC system, and Python has no SQL and serves nobody.
+_SERVING_JARS = ("flight-core-", "grpc-", "protobuf-java-", "perfmark-", "guava-", "gson-")
+UNUSED_JARS = ("flink-rpc-akka-loader-", "flink-table-common-", "millrace-flink-sql-", *_SERVING_JARS)
 
 Files = Iterator[tuple[str, bytes]]
 

@@ -71,6 +71,34 @@ class Loader:
         feed = LocalFeed(LocalRead(paths, texts, _requests(transforms), storage, demand, ranks.on_host, shared))
         self._attach(feed, ranks.rank, epochs, transform, transform_threads)
 
+    @staticmethod
+    def connect(
+        address: str | Iterable[str],
+        *,
+        token: str | None = None,
+        tls_roots: PathLike | None = None,
+        timeout: float | None = 600,
+        epochs: int = 1,
+        rank: int | None = None,
+        transforms: Iterable[Transform] = (),
+        transform: Callable[[Batch], Any] | None = None,
+        transform_threads: int = 2,
+    ) -> "Loader":
+        """A loader that is fed by `millrace serve`, which has the read options, or by a job's `FlightSink`.
+
+        Args:
+            address: HOST:PORT, or grpc+tls://HOST:PORT. For a sink with several subtasks, a list.
+            token: The server's. By default it is the variable MILLRACE_TOKEN.
+            tls_roots: A PEM file of the certificates to trust, in place of the system's.
+            timeout: The seconds after which a wait for a batch raises an error that names its cause, or None.
+            epochs, rank, transforms, transform, transform_threads: As for a loader that reads by itself.
+        """
+        from millrace.internal.connected import connect
+
+        _check_iteration(epochs, transform, transform_threads)
+        steps = _requests(transforms)
+        return connect(address, token, tls_roots, timeout, epochs, rank, steps, transform, transform_threads)
+
     def _attach(
         self, feed: Feed, rank: int, epochs: int, transform: Callable[[Batch], Any] | None, threads: int
     ) -> None:

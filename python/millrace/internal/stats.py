@@ -8,6 +8,8 @@ ADVICE = {
     "trainer": "The trainer is the limit: it hardly waits for data.",
     "storage": "Storage is the limit: read fewer columns, set cache_dir, or raise parallelism.",
     "decoding": "Decoding is the limit: read fewer columns, raise parallelism if cores are idle, or use more cores.",
+    "server": "The server's job is the limit, or a slower rank: read fewer columns, or raise its parallelism.",
+    "network": "The network is the limit: read fewer columns, or cast them to smaller types with transforms.",
     "python": "Making arrays in Python is the limit: raise batch_size, stack columns, or turn strings into ids.",
     "transform": "The function given as transform is the limit: raise transform_threads, or use built-in transforms.",
 }
@@ -22,7 +24,7 @@ class Stats:
         waited_seconds: The part of that spent in the loader.
         waiting_share: The one divided by the other.
         first_batch_seconds: The wait for the first batch, which is in none of those.
-        limit: What limits the rate: trainer, storage, decoding, python or transform.
+        limit: What limits the rate: trainer, storage, decoding, server, network, python or transform.
         advice: The same in a sentence, with what to change.
     """
 

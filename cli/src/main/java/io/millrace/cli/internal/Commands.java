@@ -9,6 +9,7 @@ import io.millrace.cli.internal.export.ExportCommand;
 import io.millrace.cli.internal.inspect.HeadCommand;
 import io.millrace.cli.internal.inspect.InspectCommand;
 import io.millrace.cli.internal.options.ReadCommand;
+import io.millrace.cli.internal.serve.ServeCommand;
 import io.millrace.cli.internal.storage.RemoteStores;
 import io.millrace.cli.internal.terminal.Terminal;
 import java.io.PrintWriter;
@@ -54,7 +55,8 @@ public final class Commands {
                 new HeadCommand(terminal),
                 new ExportCommand(terminal),
                 new ConvertCommand(terminal),
-                new BenchCommand(terminal))) {
+                new BenchCommand(terminal),
+                new ServeCommand(terminal))) {
             line.addSubcommand(command.spec());
         }
         // A path may begin with '@', and is still a path.

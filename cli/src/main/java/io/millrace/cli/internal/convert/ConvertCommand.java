@@ -4,6 +4,7 @@ import io.millrace.cli.internal.job.EmbeddedFlink;
 import io.millrace.cli.internal.job.LocalSink;
 import io.millrace.cli.internal.job.ReadJob;
 import io.millrace.cli.internal.options.ReadCommand;
+import io.millrace.cli.internal.terminal.Interruption;
 import io.millrace.cli.internal.terminal.ProgressBar;
 import io.millrace.cli.internal.terminal.Terminal;
 import io.millrace.serializers.TensorTypes;

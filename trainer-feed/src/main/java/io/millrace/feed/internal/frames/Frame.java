@@ -71,6 +71,19 @@ public final class Frame {
         return Body.aligned(8L + metadata.length) + body.size();
     }
 
+    /** The message's flatbuffer, for a transport that carries it apart from the body. */
+    public byte[] header() {
+        return metadata;
+    }
+
+    public long bodySize() {
+        return body.size();
+    }
+
+    public void writeBodyTo(Target target) throws IOException {
+        body.writeTo(target);
+    }
+
     /** Writes an encapsulated IPC message. */
     public void writeTo(Target target) throws IOException {
         byte[] head = encapsulate(metadata);

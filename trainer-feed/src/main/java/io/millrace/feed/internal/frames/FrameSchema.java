@@ -34,13 +34,18 @@ public final class FrameSchema {
 
     /** The schema as an encapsulated IPC message. It avoids arrow-vector's {@code Schema}, which is slow to load. */
     public static byte[] message(TensorSchema schema, Set<String> padded) {
+        return Frame.encapsulate(header(schema, padded));
+    }
+
+    /** The message's flatbuffer alone. */
+    public static byte[] header(TensorSchema schema, Set<String> padded) {
         FlatBufferBuilder out = new FlatBufferBuilder();
         int[] fields = fields(schema, padded).stream()
                 .mapToInt(field -> field.getField(out))
                 .toArray();
         int header = Schema.createSchema(out, Endianness.Little, Schema.createFieldsVector(out, fields), 0, 0);
         out.finish(Message.createMessage(out, MetadataVersion.V5, MessageHeader.Schema, header, 0, 0));
-        return Frame.encapsulate(out.sizedByteArray());
+        return out.sizedByteArray();
     }
 
     private static Field marked(Field field, boolean padded) {

@@ -64,7 +64,9 @@ public final class JsonText {
     }
 
     private static void write(Object value, JsonGenerator out) throws IOException {
-        if (value instanceof Map<?, ?> members) {
+        if (value instanceof Request request) {
+            write(request.members(), out);
+        } else if (value instanceof Map<?, ?> members) {
             out.writeStartObject();
             for (Map.Entry<?, ?> member : members.entrySet()) {
                 out.writeFieldName(member.getKey().toString());

@@ -30,6 +30,25 @@ public final class RequestOptions {
         return options;
     }
 
+    /** The options that are set, as {@link #parse} takes them. */
+    public static Request format(Configuration options, List<ConfigOption<?>> known) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        for (ConfigOption<?> option : known) {
+            options.getOptional(option)
+                    .ifPresent(value -> members.put(option.key().replace('-', '_'), textOf(value)));
+        }
+        return new Request(members);
+    }
+
+    private static Object textOf(Object value) {
+        if (value instanceof Map<?, ?> entries) {
+            Map<String, Object> members = new LinkedHashMap<>();
+            entries.forEach((column, text) -> members.put(column.toString(), text));
+            return new Request(members);
+        }
+        return value instanceof List ? value : value.toString();
+    }
+
     @SuppressWarnings("unchecked")
     private static void set(Configuration options, ConfigOption<?> option, Request given, String name) {
         Object value = given.get(name, Object.class);

@@ -1,16 +1,16 @@
-package io.millrace.cli.internal.convert;
+package io.millrace.cli.internal.terminal;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Until it is closed, turns Ctrl-C into an interrupt of the thread that made it, and gives that time to clean up. */
-final class Interruption implements AutoCloseable {
+public final class Interruption implements AutoCloseable {
     private static final int GRACE_SECONDS = 20;
 
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final Thread hook;
 
-    Interruption() {
+    public Interruption() {
         Thread command = Thread.currentThread();
         hook = new Thread(() -> {
             command.interrupt();
