@@ -21,6 +21,7 @@ def dataset(loader: Loader, *, label: str | Sequence[str] | None = None, element
     """The loader's batches as dicts of tensors. It prefetches by itself.
 
     A pass that runs to its end moves the loader to the next epoch. One that is left halfway starts again.
+    After a state was restored within an epoch, the dataset is only the rest of that epoch.
 
     Args:
         label: Makes each element `(features, label)`. With a list of columns, the label is a dict.

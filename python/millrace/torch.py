@@ -58,7 +58,10 @@ class Dataset(torch.utils.data.IterableDataset):  # type: ignore[misc]
 
     def __iter__(self) -> Iterator[Any]:
         move = self._move if self._pin or self._device is not None else None
-        return _Iteration(self.loader, self.loader._progress, lambda batch: _convert(batch, "", move))
+        progress = self.loader._progress
+        if move is None and not progress.transformed:
+            return _Iteration(self.loader, progress, _convert_own)
+        return _Iteration(self.loader, progress, lambda batch: _convert(batch, "", move))
 
     def __len__(self) -> int:
         return len(self.loader)
@@ -82,6 +85,16 @@ class Dataset(torch.utils.data.IterableDataset):  # type: ignore[misc]
         if self._pin and tensor.is_cpu:
             tensor = tensor.pin_memory()
         return tensor if self._device is None else tensor.to(self._device, non_blocking=self._pin)
+
+
+def _convert_own(batch: dict[str, Any]) -> dict[str, Any]:
+    """The loader's own arrays of numbers need no checks, which would cost more than making their tensors."""
+    return {
+        name: torch.from_numpy(value)
+        if type(value) is np.ndarray and value.dtype.kind in "biuf"
+        else _convert(value, name, None)
+        for name, value in batch.items()
+    }
 
 
 def _convert(value: Any, column: str, move: _Move) -> Any:

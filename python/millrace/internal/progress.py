@@ -54,13 +54,12 @@ class Progress:
     def begin(self, again: bool = False) -> int:
         """Starts an iteration, and returns its number.
 
-        One that was left halfway gives up the rest of its epoch or, with `again`, repeats what it gave of that epoch.
+        One that was left halfway gives up the rest of its epoch or, with `again`, is given again.
         """
         self.check()
         with self._lock:
             if again and self._begun:
-                self.place = self._origin if self._origin.epoch == self.place.epoch else self._epoch_start()
-                self._begun = False
+                self.place, self._begun = self._place_again(), False
             if self.epochs == ENDLESS:
                 self._end_epoch = MOST_EPOCHS
             else:
@@ -71,8 +70,13 @@ class Progress:
             self._iteration += 1
             return self._iteration
 
-    def _epoch_start(self) -> Place:
+    def _place_again(self) -> Place:
+        """Where the last iteration began, if it did not end. An endless one goes back no further than its epoch."""
         plan, place = self.feed.plan, self.place
+        if place.epoch >= self._end_epoch:
+            return place
+        if self.epochs != ENDLESS or place.epoch == self._origin.epoch:
+            return self._origin
         return Place(place.epoch, 0, place.step - place.row // (plan.batch_size * plan.world_size))
 
     def steps_left(self) -> int:

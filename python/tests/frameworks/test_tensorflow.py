@@ -116,21 +116,29 @@ def test_the_loader_stands_after_the_last_batch_that_was_trained_on(loader, stat
 
 def test_the_state_of_a_step_is_exact_whatever_was_prefetched(loader, states):
     loader.load_state_dict(states[3])
-    data = dataset(loader)
     for _ in range(3):
-        list(data)
+        list(dataset(loader))
     assert [state_dict(loader, tf.constant(step)) for step in range(3, 3 * STEPS + 1)] == states[3:]
     for step in (2, 3 * STEPS + 1):
         with pytest.raises(ValueError, match=f"step is {step}, and must be from 3.* to 24"):
             state_dict(loader, step)
 
 
-def test_a_restored_fit_ends_its_epoch_and_the_next_is_whole(loader, ids, states):
+def test_a_restored_dataset_is_the_rest_of_its_epoch_and_the_next_dataset_is_whole(loader, ids, states):
     loader.load_state_dict(states[STEPS + 5])
-    data = dataset(loader, label="id")
-    next(iter(data))
-    with pytest.warns(UserWarning, match="ran out of data"):
-        assert fit(data, initial_epoch=loader.epoch, epochs=3) == ids[STEPS + 5 :]
+    rest = dataset(loader, label="id")
+    next(iter(rest))
+    assert len(rest) == 3
+    assert fit(rest) + fit(dataset(loader, label="id")) == ids[STEPS + 5 :]
+
+
+def test_a_pass_that_would_not_have_the_length_of_its_dataset_is_refused(loader, states):
+    whole = dataset(loader)
+    loader.load_state_dict(states[5])
+    with pytest.raises(tf.errors.UnknownError, match="length of 8, and the loader's next pass has 3"):
+        list(whole)
+    with pytest.raises(tf.errors.UnknownError, match="length of 3, and the loader's next pass has 8"):
+        fit(dataset(loader, label="id"), epochs=2)
 
 
 def test_an_iterator_that_was_overtaken_fails_and_takes_nothing_from_the_new_one(loader, ids):

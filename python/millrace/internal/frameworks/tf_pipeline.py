@@ -9,13 +9,13 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
+from millrace.internal.errors import MillraceError
 from millrace.internal.loader import Loader
 from millrace.internal.plan import Place
 from millrace.internal.progress import ENDLESS, Progress
 
 _PIECES_AHEAD = 2
 _BATCHES_AHEAD = 4
-_NO_ITERATION = 0
 
 
 class Piece(NamedTuple):
@@ -57,16 +57,19 @@ class _Source:
         self._loader = loader
         self._progress = loader._progress
         self._pieces = pieces
-        self._pass = _Pass(_NO_ITERATION, self._progress.place)
-        self._ran_out = False
+        self._pass = _Pass(0, self._progress.place)
+        self._progress.begin(again=True)
+        self.steps = None if self._progress.epochs == ENDLESS else self._progress.steps_left()
 
-    def boundary(self, at_end: bool) -> np.int64:
-        """Before a pass it begins an iteration, unless that pass is the empty one that follows a short one."""
-        if at_end:
-            self._ran_out = not self._ran_out
-        if at_end or self._ran_out:
-            return np.int64(_NO_ITERATION)
+    def begin(self) -> np.int64:
+        """A pass must have the declared length. Keras counts a step that finds no batch, and may cut a long pass."""
         iteration = self._progress.begin(again=True)
+        if self.steps is not None and self.steps != self._progress.steps_left():
+            raise MillraceError(
+                f"This dataset has a length of {self.steps}, and the loader's next pass has "
+                f"{self._progress.steps_left()} batches. After a state is restored within an epoch, make one dataset "
+                "for the rest of that epoch and, when that is done, another for the later epochs."
+            )
         self._pass = _Pass(iteration, self._progress.place)
         return np.int64(iteration)
 
@@ -109,21 +112,18 @@ def pipeline(loader: Loader, pieces: Pieces, finish: Callable[[Any], Any]) -> tf
         data = data.take_while(plain(lambda receipts, *_: tf.size(receipts) > 0)).map(plain(build))
         if pieces.stacked:
             data = data.prefetch(_PIECES_AHEAD).unbatch()
-        data = data.prefetch(_BATCHES_AHEAD).filter(plain(lambda receipt, _: _call(source.hand_over, receipt, tf.bool)))
+        data = data.prefetch(_BATCHES_AHEAD)
+        data = data.filter(plain(lambda receipt, _: _call(source.hand_over, [receipt], tf.bool)))
         return data.map(plain(lambda _, batch: finish(batch)))
 
-    ends = tf.data.Dataset.from_tensor_slices([False, True]).map(
-        plain(lambda end: _call(source.boundary, end, tf.int64))
-    )
-    batches = ends.filter(plain(lambda iteration: iteration != _NO_ITERATION)).flat_map(plain(one_pass))
-    # After a restore a pass is short, which assert_cardinality would refuse, and without a length Keras would cut every
-    # later epoch as short. `repeat().take(n)` has a length too, and ends early where a repetition is empty.
-    batches = batches.repeat()
-    return (batches if loader._progress.epochs == ENDLESS else batches.take(len(loader))).with_options(_options())
+    begun = tf.data.Dataset.range(1).map(plain(lambda _: _call(source.begin, [], tf.int64)))
+    length = tf.data.INFINITE_CARDINALITY if source.steps is None else source.steps
+    batches = begun.flat_map(plain(one_pass)).apply(tf.data.experimental.assert_cardinality(length))
+    return batches.with_options(_options())
 
 
-def _call(function: Callable[[Any], Any], argument: tf.Tensor, result: tf.DType) -> tf.Tensor:
-    value = tf.numpy_function(function, [argument], result)
+def _call(function: Callable[..., Any], arguments: list[tf.Tensor], result: tf.DType) -> tf.Tensor:
+    value = tf.numpy_function(function, arguments, result)
     value.set_shape([])
     return value
 
