@@ -19,16 +19,16 @@ from processes import has_ended, jvms, python, until
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    """40 MB, in which every value of `x` is the row's id."""
+    """40 MB, in which every value of five tensors is the row's id."""
     folder = tmp_path_factory.mktemp("large")
     ids = np.arange(10_000)
-    x = pa.FixedSizeListArray.from_arrays(ids.astype(np.float32).repeat(1000), 1000)
-    pq.write_table(pa.table({"id": ids, "x": x}), folder / "a.parquet", row_group_size=1000)
+    x = pa.FixedSizeListArray.from_arrays(ids.astype(np.float32).repeat(200), 200)
+    pq.write_table(pa.table({"id": ids, **dict.fromkeys("xabcd", x)}), folder / "a.parquet", row_group_size=1000)
     return folder
 
 
 def is_whole(batch):
-    return (batch["x"] == batch["id"][:, None]).all()
+    return all((batch[name] == batch["id"][:, None]).all() for name in "xabcd")
 
 
 def mappings():

@@ -25,7 +25,12 @@ class Jars(NamedTuple):
     """Holds hdfs/ and plugins/, and in a checkout the JVM's class archive."""
 
 
-def find_java() -> str:
+class Java(NamedTuple):
+    command: str
+    version: int
+
+
+def find_java() -> Java:
     """The first that is new enough of MILLRACE_JAVA_HOME alone, or else of JAVA_HOME and the PATH."""
     own = os.environ.get("MILLRACE_JAVA_HOME")
     home = own or os.environ.get("JAVA_HOME")
@@ -37,7 +42,7 @@ def find_java() -> str:
         java = shutil.which("java", path=folders)
         version = _version(java) if java else None
         if java and version and version >= LEAST_VERSION:
-            return java
+            return Java(java, version)
         if java is None:
             faults.append(f"there is no java in {source}" + ("" if source == "the PATH" else f", {home}"))
         else:

@@ -53,7 +53,7 @@ def size_loader(demand: Demand, batch: int, host: Host, ranks: int) -> Size:
             f"{_text(piece)} of rows at a time, and {limit} lower {'parallelism or ' * (readers > 1)}{what}."
         )
     # Beyond the least, a heap only makes collections rarer. The trainer and a second loader need room too.
-    heap = demand.heap or max(least, min(least + (384 + 384 * readers) * MB, room // 3))
+    heap = demand.heap or max(least, min(least + (256 + 192 * readers) * MB, room // 3))
     return Size(cores, heap, least, readers, demand.reader_memory or max(heap // 2, reader))
 
 

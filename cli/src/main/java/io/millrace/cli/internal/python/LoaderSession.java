@@ -17,10 +17,12 @@ import io.millrace.serializers.TensorTypes;
 import io.millrace.source.internal.ReadOptions;
 import io.millrace.source.internal.StepReads;
 import io.millrace.source.internal.steps.LocalPlanning;
+import io.millrace.source.internal.steps.StepEmitter;
 import io.millrace.source.internal.steps.StepSource;
 import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.steps.CountedPlan;
 import io.millrace.splits.internal.steps.StepRead;
+import io.millrace.splits.internal.steps.StepSplit;
 import io.millrace.tensors.TensorBatch;
 import java.time.Duration;
 import java.util.HashMap;
@@ -34,6 +36,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.java.tuple.Tuple3;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
@@ -52,6 +55,19 @@ final class LoaderSession {
     private static final long MOST_HELD_BYTES = 64 << 20;
 
     private record Opened(CountedPlan plan, Configuration options, TransformChain transforms) {}
+
+    /** It is chained to the sink, whose {@link SplitTurns} have copied a split's frames away when they take its last batch. */
+    private record Emitter(TransformChain transforms) implements StepEmitter<Tuple3<Long, Boolean, TensorBatch>> {
+        @Override
+        public void emit(TensorBatch batch, StepSplit split, SourceOutput<Tuple3<Long, Boolean, TensorBatch>> output) {
+            output.collect(Tuple3.of(split.sequence(), split.isFinished(), transforms.apply(batch)));
+        }
+
+        @Override
+        public boolean releasesSplits() {
+            return true;
+        }
+    }
 
     private final TrainerLink link;
     private final Replies replies;
@@ -141,8 +157,7 @@ final class LoaderSession {
                 dataset.plan().read().startingAt(request.text("position")),
                 dataset.options(),
                 dataset.plan(),
-                (batch, split, records) ->
-                        records.collect(Tuple3.of(split.sequence(), split.isFinished(), transforms.apply(batch))));
+                new Emitter(transforms));
         StreamExecutionEnvironment env =
                 cluster.join().newEnvironment().setParallelism(dataset.options().get(ReadOptions.PARALLELISM));
         env.fromSource(

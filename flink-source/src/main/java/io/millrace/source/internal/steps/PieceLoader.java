@@ -9,6 +9,7 @@ import io.millrace.splits.internal.order.GroupFigures;
 import io.millrace.splits.internal.steps.StepRead;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorSchema;
+import io.millrace.tensors.internal.gather.OutputArrays;
 import io.millrace.tensors.internal.gather.Reordering;
 import io.millrace.tensors.internal.layout.BatchTooLargeException;
 import io.millrace.tensors.internal.layout.Batches;
@@ -82,12 +83,12 @@ final class PieceLoader implements AutoCloseable {
     }
 
     /** The rows, cut at some bounds. Once all remote slices are asked for, it runs {@code lookAhead} around each band. */
-    List<TensorBatch> load(int[] bounds, int epoch, Runnable lookAhead) {
+    List<TensorBatch> load(int[] bounds, int epoch, OutputArrays arrays, Runnable lookAhead) {
         if (slices.isEmpty()) {
             return List.of(TensorBatch.builder(schema).build().withEpoch(epoch));
         }
         begin();
-        Reordering reordering = new Reordering(order, bounds);
+        Reordering reordering = new Reordering(order, bounds, arrays);
         ColumnData[][] pieces = new ColumnData[bounds.length - 1][schema.size()];
         int first = 0;
         for (int end : ends) {

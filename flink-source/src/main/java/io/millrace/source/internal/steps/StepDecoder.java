@@ -22,6 +22,7 @@ import io.millrace.splits.internal.steps.StepRead;
 import io.millrace.splits.internal.steps.StepSplit;
 import io.millrace.tensors.LastBatch;
 import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.internal.gather.OutputArrays;
 import io.millrace.tensors.internal.layout.Batches;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.text.Sizes;
@@ -56,6 +57,7 @@ public final class StepDecoder implements AutoCloseable {
     private final Decompressor decompressor = new Decompressor();
     private final ReaderMemory memory;
     private final FileOpener opener;
+    private final OutputArrays arrays;
     private final List<RowLocator> datasets;
 
     /** Half of what a reader may hold, since one split is decoded while the last is emitted. */
@@ -75,6 +77,11 @@ public final class StepDecoder implements AutoCloseable {
     private boolean looksAhead;
 
     public StepDecoder(StepRead read, ReadableConfig options, ReadCounters counters) {
+        this(read, options, counters, OutputArrays.fresh());
+    }
+
+    StepDecoder(StepRead read, ReadableConfig options, ReadCounters counters, OutputArrays arrays) {
+        this.arrays = arrays;
         this.read = read;
         batching = read.batching();
         mix = new Mix(read.order().weights());
@@ -115,6 +122,7 @@ public final class StepDecoder implements AutoCloseable {
             try {
                 return guarded(() -> decode(split, batches, rowBytes, following));
             } catch (PieceLoader.Overfull e) {
+                arrays.endRound();
                 if (batches == 1) {
                     throw batchTooLarge();
                 }
@@ -186,6 +194,7 @@ public final class StepDecoder implements AutoCloseable {
             pieces = loader.load(
                     pieceBounds(bounds, (int) (PIECE_BYTES / (surprise * rowBytes))),
                     epoch,
+                    arrays,
                     () -> lookAhead(finishes ? following.get() : null));
         }
         if (pieces.stream().mapToLong(TensorBatch::sizeInBytes).sum() < room / 4) {
@@ -206,7 +215,7 @@ public final class StepDecoder implements AutoCloseable {
             PickedRows first =
                     RowPicker.pickFirst(read.order(), mix, split, batching.stepOf(split.from() + batches - 1));
             try (PieceLoader loader = loaderOf(first, limit)) {
-                lent = loader.load(first.bounds(), epoch, () -> {}).get(0);
+                lent = loader.load(first.bounds(), epoch, arrays, () -> {}).get(0);
             }
         }
         if (batching.lastBatch() == LastBatch.PAD) {

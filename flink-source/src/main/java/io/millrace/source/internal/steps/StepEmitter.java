@@ -10,4 +10,9 @@ import org.apache.flink.api.connector.source.SourceOutput;
 public interface StepEmitter<T> extends Serializable {
     /** Emits the batch just before the split's position. */
     void emit(TensorBatch batch, StepSplit split, SourceOutput<T> output);
+
+    /** Whether nothing downstream refers to a split's batches once its last is emitted, so that their arrays can be reused. */
+    default boolean releasesSplits() {
+        return false;
+    }
 }

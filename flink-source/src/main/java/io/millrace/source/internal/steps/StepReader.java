@@ -10,6 +10,7 @@ import io.millrace.splits.internal.steps.StepRead;
 import io.millrace.splits.internal.steps.StepSplit;
 import io.millrace.splits.internal.steps.Work;
 import io.millrace.tensors.TensorBatch;
+import io.millrace.tensors.internal.gather.OutputArrays;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -42,13 +43,15 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
 
     private record Counts(CountSplit split, List<GroupCount> counts) implements Done {}
 
-    private record Ready(StepSplit split, DecodedBatches batches, boolean looksAhead) implements Done {}
+    private record Ready(StepSplit split, DecodedBatches batches, boolean looksAhead, Runnable giveBack)
+            implements Done {}
 
     private final SourceReaderContext context;
     private final StepEmitter<T> emitter;
     private final WorkSerializer serializer;
     private final ReaderMetrics metrics;
     private final Counter records;
+    private final OutputArrays arrays;
     private final StepWorker worker;
 
     /** By sequence, each as far as it has been emitted and without its contents: what a checkpoint holds. */
@@ -75,7 +78,8 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
         serializer = new WorkSerializer(read.batching());
         metrics = new ReaderMetrics(context.metricGroup());
         records = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
-        worker = new StepWorker(new StepDecoder(read, options, metrics.reads()), metrics);
+        arrays = emitter.releasesSplits() ? OutputArrays.reused() : OutputArrays.fresh();
+        worker = new StepWorker(new StepDecoder(read, options, metrics.reads(), arrays), metrics);
     }
 
     @Override
@@ -136,7 +140,10 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
             working = worker.submit(decoder -> work instanceof CountSplit count
                     ? new Counts(count, decoder.count(count))
                     : new Ready(
-                            (StepSplit) work, decoder.decode((StepSplit) work, () -> following), decoder.looksAhead()));
+                            (StepSplit) work,
+                            decoder.decode((StepSplit) work, () -> following),
+                            decoder.looksAhead(),
+                            arrays.endRound()));
             news.complete(null);
         }
         if (waiting.isEmpty() && (working == null || asksAhead) && !asked && !noMoreSplits) {
@@ -169,6 +176,7 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
         if (after.isFinished()) {
             unfinished.remove(after.sequence());
             release(after, output);
+            emitting.giveBack().run();
         } else {
             unfinished.put(after.sequence(), after.with(null));
         }

@@ -31,4 +31,9 @@ final class DictionaryDecoder implements ValueDecoder {
     public void read(int count, ValueBuffer target) {
         dictionary.gather(ids, count, target);
     }
+
+    @Override
+    public int readStripped(int count, byte[] header, ValueBuffer target) {
+        return dictionary instanceof PageDictionary cells ? cells.gatherStripped(ids, count, header, target) : 0;
+    }
 }

@@ -5,6 +5,8 @@ import io.millrace.serializers.internal.io.ByteCursor;
 import io.millrace.serializers.internal.io.ReaderMemory;
 import io.millrace.tensors.internal.layout.Bytes;
 import io.millrace.tensors.internal.layout.Layouts;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A chunk's dictionary, read in place from its page. */
 final class PageDictionary implements ValueDictionary {
@@ -15,6 +17,10 @@ final class PageDictionary implements ValueDictionary {
     private final int[] positions;
 
     private final int longest;
+
+    // The last header that was asked about, and whether every entry is that and then the same number of bytes.
+    private byte @Nullable [] checkedHeader;
+    private boolean isUniform;
 
     PageDictionary(byte[] page, int length, int size, int width, ReaderMemory memory) {
         this.page = page;
@@ -91,6 +97,42 @@ final class PageDictionary implements ValueDictionary {
             at += length;
             offsets[i] = at;
         }
+    }
+
+    /** Ids cannot be put back, so this is all or nothing: the entries are checked once, and not as they are used. */
+    int gatherStripped(HybridDecoder source, int count, byte[] header, ValueBuffer target) {
+        int cell = 4 + header.length + target.width();
+        if (width != Layouts.VARIABLE || longest != cell) {
+            return 0;
+        } else if (!Arrays.equals(header, checkedHeader)) {
+            checkedHeader = header;
+            isUniform = allBeginWith(header, cell);
+        }
+        if (!isUniform) {
+            return 0;
+        }
+        int[] ids = target.scratch;
+        int length = target.width();
+        int at = target.addFixed(count);
+        for (int left = count; left > 0; left -= ids.length) {
+            int step = Math.min(left, ids.length);
+            source.read(ids, 0, step);
+            for (int i = 0; i < step; i++, at += length) {
+                System.arraycopy(page, (checked(ids[i]) + 1) * cell - length, target.bytes, at, length);
+            }
+        }
+        return count;
+    }
+
+    private boolean allBeginWith(byte[] header, int cell) {
+        for (int i = 0; i < size; i++) {
+            int from = positions[i] + 4;
+            if (positions[i + 1] - positions[i] != cell
+                    || !Arrays.equals(page, from, from + header.length, header, 0, header.length)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int checked(int id) {

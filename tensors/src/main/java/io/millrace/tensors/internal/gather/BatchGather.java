@@ -28,7 +28,7 @@ public final class BatchGather {
      * @param bounds where in the order each new batch begins, and where the last ends
      */
     public static List<TensorBatch> reorder(List<TensorBatch> batches, int[] order, int[] bounds) {
-        return byColumn(batches, bounds, new Reordering(order, bounds)::apply);
+        return byColumn(batches, bounds, new Reordering(order, bounds, OutputArrays.fresh())::apply);
     }
 
     private static List<TensorBatch> byColumn(

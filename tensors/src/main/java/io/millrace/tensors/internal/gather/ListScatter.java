@@ -12,19 +12,24 @@ import io.millrace.tensors.internal.layout.ListData;
  */
 final class ListScatter {
     /** Longer rows are copied as fast in any order. */
-    static final int LONGEST_ROW = 1024;
+    private static final int LONGEST_ROW = 1024;
     /** The outputs of a larger column would not stay in the cache. */
-    static final long MOST_BYTES = 8 << 20;
+    private static final long MOST_BYTES = 8 << 20;
+
+    /** Up to this size of a column, no output can be too long for an array. */
+    private static final long MOST_REUSED_BYTES = 1 << 30;
 
     private final int[] order;
     private final int[] bounds;
+    private final OutputArrays arrays;
     // By old row: its length, its output, and where its values go in that.
     private int[] lengths = new int[0];
     private int[] outputOf = new int[0];
     private int[] starts = new int[0];
 
     /** Output {@code i} takes the rows {@code order[bounds[i]]} up to {@code order[bounds[i + 1]]}. */
-    ListScatter(int[] order, int[] bounds) {
+    ListScatter(int[] order, int[] bounds, OutputArrays arrays) {
+        this.arrays = arrays;
         this.order = order;
         this.bounds = bounds;
     }
@@ -41,7 +46,12 @@ final class ListScatter {
             size += 4L * lists.length()
                     + (long) Math.max(1, values.width()) * (lists.start(lists.length()) - lists.start(0));
         }
-        return size <= Math.min(MOST_BYTES, (long) LONGEST_ROW * order.length);
+        return pays(size, order.length, arrays);
+    }
+
+    /** Long rows gain nothing by the order of copying, but {@link Gather} cannot fill arrays that are reused. */
+    static boolean pays(long bytes, int rows, OutputArrays arrays) {
+        return bytes <= (long) LONGEST_ROW * rows ? bytes <= MOST_BYTES : arrays.reuses() && bytes <= MOST_REUSED_BYTES;
     }
 
     ColumnData[] reorder(ColumnData[] sources) {
@@ -61,7 +71,7 @@ final class ListScatter {
         for (int i = 0; i < outputs.length; i++) {
             int[] offsets = place(i);
             int count = offsets[offsets.length - 1];
-            targets[i] = new byte[count * width];
+            targets[i] = arrays.take(count * width);
             outputs[i] = new ListData(
                     offsets, new FixedData(width, targets[i], null, 0, count), null, 0, offsets.length - 1);
         }

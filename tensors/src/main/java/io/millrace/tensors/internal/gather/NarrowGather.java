@@ -22,12 +22,14 @@ final class NarrowGather {
 
     private final int[] order;
     private final int[] bounds;
+    private final OutputArrays arrays;
     private byte[] values = Bytes.EMPTY;
     private int[] offsets = new int[0];
     private int[] starts = new int[0];
 
     /** Output {@code i} takes the rows {@code order[bounds[i]]} up to {@code order[bounds[i + 1]]}. */
-    NarrowGather(int[] order, int[] bounds) {
+    NarrowGather(int[] order, int[] bounds, OutputArrays arrays) {
+        this.arrays = arrays;
         this.order = order;
         this.bounds = bounds;
     }
@@ -130,7 +132,7 @@ final class NarrowGather {
     }
 
     private byte[] fixed(int width, int from, int count) {
-        byte[] target = new byte[count * width];
+        byte[] target = arrays.take(count * width);
         switch (width) {
             case 8 -> longs(values, order, from, count, target);
             case 4 -> ints(values, order, from, count, target);
@@ -170,7 +172,7 @@ final class NarrowGather {
         }
         int[] ends = new int[count + 1];
         locate(offsets, order, from, count, starts, ends);
-        byte[] target = new byte[ends[count]];
+        byte[] target = arrays.take(ends[count]);
         copy(values, starts, ends, count, target);
         return new BytesData(ends, target, validity, 0, count);
     }

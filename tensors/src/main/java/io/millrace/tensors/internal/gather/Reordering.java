@@ -27,12 +27,12 @@ public final class Reordering {
      * @param order a permutation of the rows, which are numbered through all sources
      * @param bounds where in the order each output begins, and where the last ends
      */
-    public Reordering(int[] order, int[] bounds) {
+    public Reordering(int[] order, int[] bounds, OutputArrays arrays) {
         this.order = order;
         this.bounds = bounds;
-        narrow = new NarrowGather(order, bounds);
-        lists = new ListScatter(order, bounds);
-        tensors = new TensorScatter(order, bounds);
+        narrow = new NarrowGather(order, bounds, arrays);
+        lists = new ListScatter(order, bounds, arrays);
+        tensors = new TensorScatter(order, bounds, arrays);
     }
 
     /** The outputs of a column that comes in one or more parts. */

@@ -11,13 +11,15 @@ import io.millrace.tensors.internal.layout.FixedListData;
 final class TensorScatter {
     private final int[] order;
     private final int[] bounds;
+    private final OutputArrays arrays;
 
     // By old row: its output, and its row in that.
     private int[] outputOf = new int[0];
     private int[] places = new int[0];
 
     /** Output {@code i} takes the rows {@code order[bounds[i]]} up to {@code order[bounds[i + 1]]}. */
-    TensorScatter(int[] order, int[] bounds) {
+    TensorScatter(int[] order, int[] bounds, OutputArrays arrays) {
+        this.arrays = arrays;
         this.order = order;
         this.bounds = bounds;
     }
@@ -34,7 +36,7 @@ final class TensorScatter {
             }
             size += values.sizeInBytes();
         }
-        return size <= Math.min(ListScatter.MOST_BYTES, (long) ListScatter.LONGEST_ROW * order.length);
+        return ListScatter.pays(size, order.length, arrays);
     }
 
     ColumnData[] reorder(ColumnData[] sources) {
@@ -47,7 +49,7 @@ final class TensorScatter {
         byte[][] targets = new byte[outputs.length][];
         for (int i = 0; i < outputs.length; i++) {
             int rows = bounds[i + 1] - bounds[i];
-            targets[i] = new byte[rows * first.size() * width];
+            targets[i] = arrays.take(rows * first.size() * width);
             outputs[i] = new FixedListData(
                     first.size(), new FixedData(width, targets[i], null, 0, rows * first.size()), null, 0, rows);
         }

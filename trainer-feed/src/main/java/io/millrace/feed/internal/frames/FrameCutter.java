@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers one rank's consecutive batches into frames. */
 public final class FrameCutter {
+    private static final int COLUMNS_IN_A_FRAME = 10;
+
     private final List<TensorBatch> batches = new ArrayList<>();
     private long bytes;
 
@@ -14,7 +16,9 @@ public final class FrameCutter {
     public @Nullable Frame add(TensorBatch batch, boolean last) {
         batches.add(batch);
         bytes += batch.sizeInBytes();
-        if (!last && !Frame.isFull(batches.size(), bytes)) {
+        // Python pays for each column of each frame, so a frame of many columns may be up to four times as large.
+        int scale = Math.min(4, 1 + batch.schema().size() / COLUMNS_IN_A_FRAME);
+        if (!last && !Frame.isFull(batches.size(), bytes / scale)) {
             return null;
         }
         Frame frame = new Frame(batches);

@@ -1,6 +1,7 @@
 package io.millrace.feed.internal.frames;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.arrow.ArrowBridge;
 import io.millrace.tensors.ListType;
 import io.millrace.tensors.ScalarType;
@@ -60,7 +61,8 @@ class FrameTest {
             assertThat(frame.size()).isEqualTo(stream.size() - before);
             assertThat(frame.size() % 64).isZero();
             try (RootAllocator allocator = new RootAllocator();
-                    ArrowStreamReader reader = new ArrowStreamReader(new ByteArrayInputStream(stream.toByteArray()), allocator)) {
+                    ArrowStreamReader reader =
+                            new ArrowStreamReader(new ByteArrayInputStream(stream.toByteArray()), allocator)) {
                 assertThat(reader.loadNextBatch()).isTrue();
                 assertThat(ArrowBridge.fromArrow(reader.getVectorSchemaRoot())).isEqualTo(TensorBatch.concat(batches));
             }

@@ -2,6 +2,7 @@ package io.millrace.feed.internal.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.millrace.feed.internal.frames.Frame;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorBatch;
@@ -14,7 +15,8 @@ import org.junit.jupiter.api.Test;
 class ArenaTest {
     private static Frame frameOf(int bytes) {
         TensorSchema schema = TensorSchema.of().with("blob", ScalarType.BINARY);
-        return new Frame(List.of(TensorBatch.builder(schema).addRow((Object) new byte[bytes]).build()));
+        return new Frame(List.of(
+                TensorBatch.builder(schema).addRow((Object) new byte[bytes]).build()));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.millrace.feed.internal.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorBatch;
 import io.millrace.tensors.TensorSchema;
@@ -21,11 +22,14 @@ class SplitTurnsTest {
 
     @Test
     void framesOfParallelReadersLeaveInTheOrderOfTheirSteps() throws Exception {
-        TensorBatch row = TensorBatch.builder(TensorSchema.of().with("id", ScalarType.INT64)).addRow(1L).build();
+        TensorBatch row = TensorBatch.builder(TensorSchema.of().with("id", ScalarType.INT64))
+                .addRow(1L)
+                .build();
         List<Long> steps = new ArrayList<>();
         SplitTurns turns = new SplitTurns(
                 4000,
-                (split, frame) -> LongStream.range(0, frame.rows().size()).forEach(i -> steps.add(frame.firstStep() + i)));
+                (split, frame) ->
+                        LongStream.range(0, frame.rows().size()).forEach(i -> steps.add(frame.firstStep() + i)));
         AtomicLong dealt = new AtomicLong();
         Callable<Void> reader = () -> {
             for (long split = dealt.getAndIncrement(); split < 20; split = dealt.getAndIncrement()) {
