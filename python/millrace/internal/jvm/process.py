@@ -35,7 +35,13 @@ class Jvm:
             ours, theirs = socket.socketpair()
             owned.enter_context(ours)
             extra = [*storage.class_path(jars), *filter(None, [os.environ.get("MILLRACE_CLASSPATH")])]
-            command = [java.command, *jvm_options(java, size, jars, scratch), "-cp", os.pathsep.join(jars.class_path + extra), _MAIN]
+            command = [
+                java.command,
+                *jvm_options(java, size, jars, scratch),
+                "-cp",
+                os.pathsep.join(jars.class_path + extra),
+                _MAIN,
+            ]
             command += [str(os.getpid()), str(size.readers)] + ([] if shared is None else [f"/proc/self/fd/{shared}"])
             with theirs:
                 self._process = subprocess.Popen(
