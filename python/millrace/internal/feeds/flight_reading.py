@@ -29,10 +29,17 @@ class Held(NamedTuple):
     was_ready: bool
 
 
+def _ahead(window: int, locations: list[str]) -> int:
+    """The bytes to hold of each subtask. Taking whole runs of steps early lets several hosts send at once."""
+    if len({location.rsplit(":", 1)[0] for location in locations}) == 1:
+        return _LEAST_AHEAD
+    return max(_LEAST_AHEAD, min(window, _MOST_AHEAD // len(locations)))
+
+
 class Reading:
     """A thread keeps the rank's seat at the server, so a trainer that is busy or paused never holds up a restart.
 
-    Each subtask has a run of steps in turn. All are read at once, each by a thread, as far ahead as such a run goes.
+    Each subtask has a run of steps in turn. All are read at once, each by a thread.
     """
 
     def __init__(self, server: Server, request: dict[str, Any], plan: Plan, place: Place) -> None:
@@ -131,7 +138,7 @@ class Reading:
                     self._why = note["message"]
                 elif note["type"] == "ready":
                     self._grant = grant = note | {"shift": place.step - note["step"]}
-                    ahead = max(_LEAST_AHEAD, min(window, _MOST_AHEAD // len(note["locations"])))
+                    ahead = _ahead(window, note["locations"])
                     for subtask in range(len(note["locations"])):
                         job.start(self._read, job, grant, subtask, ahead)
                 elif note["type"] == "again":

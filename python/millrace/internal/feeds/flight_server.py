@@ -27,6 +27,12 @@ _CHANNEL = [
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
+    # Left alone, gRPC's window grows until what it holds is out of the cache, and given back to the system after use.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 2 << 20),
+    ("grpc.http2.max_frame_size", 4 << 20),
+    ("grpc.experimental.tcp_read_chunk_size", 1 << 20),
+    ("grpc.experimental.tcp_min_read_chunk_size", 1 << 18),
     # A proxy for the web is not meant for a cluster's own traffic.
     ("grpc.enable_http_proxy", 0),
 ]

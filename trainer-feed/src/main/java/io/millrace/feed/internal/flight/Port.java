@@ -9,6 +9,8 @@ import io.grpc.ServerCredentials;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
+import io.grpc.netty.shaded.io.netty.channel.WriteBufferWaterMark;
 import io.grpc.netty.shaded.io.netty.util.internal.logging.InternalLoggerFactory;
 import io.grpc.netty.shaded.io.netty.util.internal.logging.JdkLoggerFactory;
 import java.io.IOException;
@@ -30,6 +32,9 @@ import org.slf4j.LoggerFactory;
 /** A Flight server. Every port that Millrace serves on is one of these, so the rules of access are here alone. */
 public final class Port implements AutoCloseable {
     private static final int CLOSING_SECONDS = 5;
+
+    /** By default Netty would cut a message into writes of 64 KB. */
+    private static final WriteBufferWaterMark WRITES = new WriteBufferWaterMark(1 << 20, 2 << 20);
 
     /** It warns, with a stack trace, of every reader that hangs up in the middle of a message. */
     private static final Logger STREAM_LOG =
@@ -111,6 +116,7 @@ public final class Port implements AutoCloseable {
             Server built = builder(new InetSocketAddress(address, numbers.next()), tls)
                     .addService(flight)
                     .executor(threads)
+                    .withChildOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WRITES)
                     .maxInboundMessageSize(Wire.MOST_REQUEST_BYTES)
                     .keepAliveTime(Wire.KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                     .keepAliveTimeout(Wire.KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)

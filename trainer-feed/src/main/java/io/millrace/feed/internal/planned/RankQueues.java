@@ -164,6 +164,7 @@ final class RankQueues {
         return piece;
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Every caller loops.
     private void await() throws IOException, InterruptedException {
         check();
         wait();
