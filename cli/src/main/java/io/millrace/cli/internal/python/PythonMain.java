@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.util.FileUtils;
+import org.slf4j.LoggerFactory;
 
 /**
  * The JVM of a Python loader or writer. Its standard input is a socket to Python, used both ways, so that nothing printed
@@ -50,7 +52,7 @@ public final class PythonMain {
                 }
             }
         } catch (IOException | RuntimeException | Error e) {
-            e.printStackTrace();
+            LoggerFactory.getLogger(PythonMain.class).error("The link to Python has failed", e);
         } finally {
             end();
         }
@@ -90,7 +92,7 @@ public final class PythonMain {
     private static void end() {
         File scratch = new File(System.getProperty("millrace.scratch"));
         for (int attempt = 0; attempt < 5 && scratch.exists(); attempt++) {
-            org.apache.flink.util.FileUtils.deleteDirectoryQuietly(scratch);
+            FileUtils.deleteDirectoryQuietly(scratch);
         }
         Runtime.getRuntime().halt(0);
     }
