@@ -30,7 +30,7 @@ spec:
       containers:
         - name: server
           image: millrace-server
-          command: [java, "-XX:MaxRAMPercentage=70", -cp, "/opt/millrace/*", io.millrace.cli.Main]
+          command: [java, "-XX:MaxRAMPercentage=70", -cp, "/opt/millrace/*", io.millrace.cli.internal.Main]
           args:
             - serve
             - s3://my-bucket/clicks

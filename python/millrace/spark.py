@@ -19,7 +19,10 @@ _lock = threading.RLock()
 
 
 class CachedDataFrame:
-    """A DataFrame's rows as Parquet files. Give `path` to a `Loader`, in this process or in any other."""
+    """A DataFrame's rows as Parquet files. Give `path` to a `Loader`, in this process or in any other.
+
+    Only `cache` makes one.
+    """
 
     def __init__(self, df: Any, folder: str) -> None:
         self._df = df

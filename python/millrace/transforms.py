@@ -15,7 +15,7 @@ __all__ = ["Transform", "cast", "fill_nulls", "hash", "lookup", "pack", "pad", "
 
 
 class Transform:
-    """A step that one of this module's functions has made."""
+    """A step that one of this module's functions has made. Its constructor is not public."""
 
     def __init__(self, kind: str, columns: tuple[str, ...], **settings: Any) -> None:
         if not columns or not all(isinstance(column, str) for column in columns):

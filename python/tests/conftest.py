@@ -34,5 +34,6 @@ def command_line():
 
 
 def pytest_addoption(parser):
+    parser.addoption("--release", help="store a loader's state in this folder of e2e/released")
     parser.addoption("--loaders", type=int, default=4, help="how many are opened and closed in the test for leaks")
     parser.addoption("--from-git", action="store_true", help="install the last commit, in place of the working tree")

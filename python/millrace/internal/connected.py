@@ -59,7 +59,7 @@ class StreamLoader(Loader):
         raise TypeError(NO_STATE)
 
     __len__ = set_epoch = load_state_dict = _state_at = _refuse
-    rank = world_size = batch_size = epoch = property(_refuse)
+    rank = world_size = batch_size = epoch = step = property(_refuse)
     steps_per_epoch = rows_per_epoch = dropped_rows_per_epoch = property(_refuse)
 
 

@@ -15,7 +15,7 @@ ADVICE = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Stats:
     """What a loader has handed over, and how long the trainer waited for it.
 
@@ -65,4 +65,13 @@ class Clock:
         share = self.waited / seconds if seconds else 0.0
         parts = {feed_cause: self.feed, "transform": self.transform, "python": self.waited - self.feed - self.transform}
         limit = "trainer" if share < _NOTICEABLE else max(parts, key=parts.__getitem__)
-        return Stats(self.batches, self.rows, seconds, self.waited, share, self.first, limit, ADVICE[limit])
+        return Stats(
+            batches=self.batches,
+            rows=self.rows,
+            seconds=seconds,
+            waited_seconds=self.waited,
+            waiting_share=share,
+            first_batch_seconds=self.first,
+            limit=limit,
+            advice=ADVICE[limit],
+        )

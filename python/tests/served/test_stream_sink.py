@@ -26,25 +26,36 @@ def two_free_ports():
 
 
 @pytest.fixture
-def job(tmp_path):
+def job(tmp_path, request):
     subprocess.run([LAUNCHER, "--help"], check=True, capture_output=True)
     jars = [*(ROOT / "cli/target").glob("millrace-cli-*.jar"), (ROOT / "cli/target/classpath.txt").read_text()]
     path = ":".join(words(tmp_path, *jars))
-    source = Path(__file__).with_name("StreamJob.java")
+    source = Path(__file__).with_name(f"{request.param}.java")
     subprocess.run(words("javac", "-proc:none", "-cp", path, "-d", tmp_path, source), check=True)
     ports, token = two_free_ports(), secrets.token_hex(16)
     (tmp_path / "token").write_text(token)
     options = [f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in ("util", "lang")]
     options += ["-XX:TieredStopAtLevel=1", f"-Djava.io.tmpdir={tmp_path}"]
-    command = words("java", *options, "-cp", path, "StreamJob", ports[0], tmp_path / "token")
+    command = words("java", *options, "-cp", path, request.param, ports[0], tmp_path / "token")
     with open(tmp_path / "log", "wb") as log:
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True)
     yield process, [f"grpc://127.0.0.1:{port}" for port in ports], token
     process.kill()
     process.communicate()
     assert token not in (tmp_path / "log").read_text()
 
 
+@pytest.mark.parametrize("job", ["RestartedJob"], indirect=True)
+def test_a_subtask_that_had_ended_is_read_again_after_a_restart(job):
+    process, addresses, token = job
+    with Loader.connect(addresses, token=token, timeout=120) as loader:
+        assert process.stdout.readline() == "closed\n"
+        print(file=process.stdin, flush=True)
+        assert sorted(batch["id"].item() for batch in loader) == list(range(20))
+    assert process.wait(120) == 0
+
+
+@pytest.mark.parametrize("job", ["StreamJob"], indirect=True)
 def test_every_batch_arrives_though_the_job_fails_and_a_trainer_goes_with_batches_in_hand(job):
     process, addresses, token = job
     # Nobody has read yet, so what the checkpoint has behind it lives on only in the sink's state.

@@ -44,6 +44,8 @@ class StreamFeed:
         self._unconfirmed: deque[_Held] = deque()
         self._end = 0
         self._open = len(servers)
+        self._unfinished = set(map(str, servers))
+        self._losses = 0
         self._lost: dict[str, tuple[float, Lost]] = {}
         self._error: Exception | None = None
         self._crew = Crew(self._changed)
@@ -51,22 +53,42 @@ class StreamFeed:
             self._crew.start(self._follow, server)
 
     def _follow(self, server: Server) -> None:
-        """Through every restart of the job, until the stream ends."""
-        while True:
-            try:
-                self._read(server)
-                break
-            except Lost as lost:
-                with self._changed:
-                    self._lost[str(server)] = (self._lost.get(str(server), (monotonic(),))[0], lost)
-                if self._crew.pause(_RETRY_SECONDS):
-                    return
-            except Exception as error:
-                self._error = error
-                break
+        """Through every restart of the job, until the stream ends. A restart may bring back a subtask that ended."""
+        try:
+            while self._read_to_end(server) and self._awaits_restart(server):
+                pass
+        except Exception as error:
+            self._error = error
         with self._changed:
             self._open -= 1
             self._changed.notify_all()
+
+    def _read_to_end(self, server: Server) -> bool:
+        """False if the loader was closed, or if a subtask that had ended stayed away until the others ended."""
+        while True:
+            is_last_try = not self._unfinished
+            try:
+                self._read(server)
+                return True
+            except Lost as lost:
+                with self._changed:
+                    if str(server) in self._unfinished:
+                        self._lost[str(server)] = (self._lost.get(str(server), (monotonic(),))[0], lost)
+                        self._losses += 1
+                        self._changed.notify_all()
+                    elif is_last_try:
+                        return False
+                if self._crew.pause(_RETRY_SECONDS):
+                    return False
+
+    def _awaits_restart(self, server: Server) -> bool:
+        """After one subtask's end, waits for all to end, and says if another is lost before that."""
+        with self._changed:
+            losses = self._losses
+            self._unfinished.discard(str(server))
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._crew.over or not self._unfinished or self._losses > losses)
+            return self._losses > losses and not self._crew.over
 
     def _read(self, server: Server) -> None:
         with self._crew.call(server) as call:
@@ -75,6 +97,7 @@ class StreamFeed:
                 data, note = message
                 with self._changed:
                     self._lost.pop(str(server), None)
+                    self._unfinished.add(str(server))
                     if data is None:
                         continue
                     if not data.schema.equals(self.plan.schema):

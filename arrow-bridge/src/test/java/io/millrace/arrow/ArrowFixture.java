@@ -69,7 +69,7 @@ abstract class ArrowFixture {
     }
 
     static List<Object> values(Column column) {
-        return IntStream.range(0, column.size()).mapToObj(column::get).toList();
+        return IntStream.range(0, column.rowCount()).mapToObj(column::get).toList();
     }
 
     /** What Arrow's getters give, with strings for its texts and buffers for its arrays. */

@@ -98,7 +98,7 @@ class HistoryThenEndlessTest {
         start(
                 history().eventTime("id", Duration.ofMillis(10)).build(),
                 converted
-                        ? lines().withEventTime("id", Duration.ofMillis(10), IDLE)
+                        ? lines().eventTime("id", Duration.ofMillis(10)).idleTimeout(IDLE)
                         : watched().eventTime("id", Duration.ofMillis(10)).build(),
                 stream -> stream.eventTime("id").batch(64, LastBatch.KEEP, OFTEN));
 
@@ -148,7 +148,7 @@ class HistoryThenEndlessTest {
                         new TextLineInputFormat(), new org.apache.flink.core.fs.Path(live.toUri()))
                 .monitorContinuously(OFTEN)
                 .build();
-        return ConvertedSource.of(lines, Ids.SCHEMA, (line, rows) -> rows.add(Long.valueOf(line)));
+        return ConvertedSource.of(lines, Ids.SCHEMA, (line, rows) -> rows.addRow(Long.valueOf(line)));
     }
 
     private void arrive(long first) throws IOException {

@@ -197,7 +197,7 @@ class HistoryThenLiveTest {
     @Test
     void aConvertedSourceWorksAloneAndGathersTheRecordsOfARateLimitedSource() throws Exception {
         ConvertedSource source = ConvertedSource.of(
-                new DataGeneratorSource<>(id -> id, ROWS, Types.LONG), Ids.SCHEMA, (id, rows) -> rows.add(id));
+                new DataGeneratorSource<>(id -> id, ROWS, Types.LONG), Ids.SCHEMA, (id, rows) -> rows.addRow(id));
 
         List<TensorBatch> batches = CLUSTER.environment(2)
                 .fromSource(source, WatermarkStrategy.noWatermarks(), "source")
@@ -215,7 +215,7 @@ class HistoryThenLiveTest {
         ConvertedSource numbers = ConvertedSource.of(
                 live.around(new NumberSequenceSource(HISTORY_ROWS, ROWS - 1), shared),
                 history.schema(),
-                (id, rows) -> rows.add(id));
+                (id, rows) -> rows.addRow(id));
 
         Configuration settings = ValvedJob.settings(snapshots, 3);
         if (savepoint != null) {

@@ -168,7 +168,7 @@ class PlannedPipelineTest {
         });
 
         List<TensorBatch> batches =
-                run(read(source.cache(scratch.resolve("cache").toString(), MemorySize.parse("64mb"))));
+                run(read(source.cacheDir(scratch.resolve("cache").toString()).cacheSize(MemorySize.parse("64mb"))));
 
         assertThat(Ids.sorted(batches, 1)).isEqualTo(ids);
         assertThat(firstEpoch.get().bytes()).isGreaterThan(56L * ids.size());

@@ -261,10 +261,7 @@ class WatchedTableTest {
     private void assertFails(String message) throws Exception {
         CompletableFuture<?> result = job.client().getJobExecutionResult();
         LoopbackCluster.await("the job has failed", () -> {
-            CLUSTER.flink()
-                    .triggerCheckpoint(job.client().getJobID())
-                    .exceptionally(ended -> "")
-                    .join();
+            CLUSTER.tryCheckpoint(job.client());
             return result.isDone();
         });
         assertThatThrownBy(() -> job.client().getJobExecutionResult().get()).hasStackTraceContaining(message);

@@ -66,6 +66,17 @@ class CommitsTest {
     }
 
     @Test
+    void withoutCheckpointsASavepointDoesNotPutTheLastCommitBeyondWhatTheCommitterKnows() throws Exception {
+        DirectWrite write = new DirectWrite(root, Rows.SCHEMA);
+        WriteSpec spec = write.spec();
+        try (DrivenPlanner planner = new DrivenPlanner(spec, false, null)) {
+            planner.receive(write.stage(spec, Rows.batch(0, 10, 1)));
+            planner.checkpoint(1);
+            assertThat(planner.checkpointOfEnd()).isEqualTo(1);
+        }
+    }
+
+    @Test
     void anOverwriteThatHasLostAFileDeletesNothing() throws Exception {
         new DirectWrite(root, Rows.SCHEMA).write(Rows.batch(0, 10, 1));
         DirectWrite write = new DirectWrite(root, Rows.SCHEMA, "overwrite=true");

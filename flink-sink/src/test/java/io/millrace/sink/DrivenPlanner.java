@@ -46,6 +46,12 @@ public final class DrivenPlanner implements AutoCloseable {
         return commits();
     }
 
+    /** Ends the input, and returns the checkpoint that the last commit is for. */
+    public long checkpointOfEnd() throws IOException {
+        planner.endInput();
+        return harness.extractOutputValues().get(0).getCheckpointId();
+    }
+
     /** Those since the last call. */
     public List<Commit> commits() {
         List<Commit> commits = new ArrayList<>();

@@ -66,7 +66,7 @@ class FileSizesTest {
         try (DatasetWriter<TensorBatch> writer = write.writer(spec)) {
             for (int from = 0; from < 12_000; from += 1000) {
                 writer.write(Rows.batch(from, from + 1000, 1), null);
-                assertThat(write.metric("heldBytes")).isBetween(1L, 1L << 20);
+                assertThat(write.metric("bufferedBytes")).isBetween(1L, 1L << 20);
                 assertThat(write.metric("openFiles")).isOne();
             }
             DirectWrite.finish(spec, writer.prepareCommit().iterator().next());

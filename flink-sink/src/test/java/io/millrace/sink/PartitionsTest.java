@@ -188,7 +188,7 @@ class PartitionsTest {
             for (int from = 0; from < rows; from += 100) {
                 writer.write(Rows.batch(from, from + 100, keys), null);
                 assertThat(write.metric("openFiles")).isLessThanOrEqualTo(mostOpen);
-                assertThat(write.metric("heldBytes")).isLessThanOrEqualTo(mostHeld);
+                assertThat(write.metric("bufferedBytes")).isLessThanOrEqualTo(mostHeld);
             }
             DirectWrite.finish(spec, writer.prepareCommit().iterator().next());
         }

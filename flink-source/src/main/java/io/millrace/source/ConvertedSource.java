@@ -3,7 +3,6 @@ package io.millrace.source;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.serializers.TensorTypes;
-import io.millrace.source.internal.OpaqueSource;
 import io.millrace.source.internal.converted.ConvertingSource;
 import io.millrace.source.internal.converted.TimeColumn;
 import io.millrace.tensors.TensorBatch;
@@ -14,7 +13,6 @@ import java.io.Serializable;
 import java.time.Duration;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * ConvertedSource live = ConvertedSource.of(
- *         kafka, history.schema(), (click, rows) -> rows.add(click.time(), click.features(), click.label()));
+ *         kafka, history.schema(), (click, rows) -> rows.addRow(click.time(), click.features(), click.label()));
  *
  * DataStream<TensorBatch> clicks = env.fromSource(
  *         HybridSource.builder(history).addSource(live).build(),
@@ -36,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * their timestamps. No record waits for another or is kept across a checkpoint, so the splits, the state and the
  * guarantees are those of the source that is wrapped.
  */
-public final class ConvertedSource extends OpaqueSource<TensorBatch> implements ResultTypeQueryable<TensorBatch> {
+public final class ConvertedSource extends BatchSource {
     private static final long serialVersionUID = 1L;
 
     /** Turns a record into any number of rows, on the task's thread. An exception fails the job. */
@@ -52,22 +50,27 @@ public final class ConvertedSource extends OpaqueSource<TensorBatch> implements 
          *
          * @throws IllegalArgumentException naming the column, if a value does not fit it; the row is then left out whole
          */
-        void add(@Nullable Object... values);
+        void addRow(@Nullable Object... values);
     }
 
     private final ConvertingSource<?, ?, ?> source;
 
-    private ConvertedSource(ConvertingSource<?, ?, ?> source) {
+    private final @Nullable TimeColumn time;
+
+    private ConvertedSource(ConvertingSource<?, ?, ?> source, @Nullable TimeColumn time) {
+        this.time = time;
         this.source = source;
     }
 
     public static <T> ConvertedSource of(
             Source<T, ?, ?> source, TensorSchema schema, Conversion<? super T> conversion) {
-        return new ConvertedSource(new ConvertingSource<>(
-                requireNonNull(source, "source"),
-                requireNonNull(schema, "schema"),
-                requireNonNull(conversion, "conversion"),
-                null));
+        return new ConvertedSource(
+                new ConvertingSource<>(
+                        requireNonNull(source, "source"),
+                        requireNonNull(schema, "schema"),
+                        requireNonNull(conversion, "conversion"),
+                        null),
+                null);
     }
 
     /**
@@ -78,21 +81,24 @@ public final class ConvertedSource extends OpaqueSource<TensorBatch> implements 
      * @param column a timestamp, a date or int64 milliseconds, without nulls
      * @param delay how far a row may be behind the latest of its split
      */
-    public ConvertedSource withEventTime(String column, Duration delay) {
-        return timed(column, delay, null);
+    public ConvertedSource eventTime(String column, Duration delay) {
+        RowTimes.check(schema(), column);
+        return timed(new TimeColumn(column, delay, time == null ? null : time.idleTimeout()));
     }
 
     /**
-     * As {@link #withEventTime(String, Duration)}, but a split that is quiet for the timeout, or a reader that has none,
-     * is idle until its next row. Time under back-pressure or paused by alignment does not count.
+     * After {@link #eventTime}: a split that is quiet for the timeout, or a reader that has none, is idle until its next
+     * row. Time under back-pressure or paused by alignment does not count.
      */
-    public ConvertedSource withEventTime(String column, Duration delay, Duration idleTimeout) {
-        return timed(column, delay, requireNonNull(idleTimeout, "idleTimeout"));
+    public ConvertedSource idleTimeout(Duration timeout) {
+        if (time == null) {
+            throw new IllegalStateException("Call eventTime before idleTimeout.");
+        }
+        return timed(new TimeColumn(time.name(), time.delay(), requireNonNull(timeout, "timeout")));
     }
 
-    private ConvertedSource timed(String column, Duration delay, @Nullable Duration idleTimeout) {
-        RowTimes.check(schema(), column);
-        return new ConvertedSource(source.with(new TimeColumn(column, delay, idleTimeout)));
+    private ConvertedSource timed(TimeColumn column) {
+        return new ConvertedSource(source.with(column), column);
     }
 
     /** The columns of every batch. */
@@ -106,7 +112,7 @@ public final class ConvertedSource extends OpaqueSource<TensorBatch> implements 
     }
 
     @Override
-    protected Source<TensorBatch, ?, ?> source() {
+    Source<TensorBatch, ?, ?> source() {
         return source;
     }
 }

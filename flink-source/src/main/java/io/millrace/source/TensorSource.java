@@ -1,7 +1,6 @@
 package io.millrace.source;
 
 import io.millrace.serializers.TensorTypes;
-import io.millrace.source.internal.OpaqueSource;
 import io.millrace.source.internal.steps.LocalPlanning;
 import io.millrace.source.internal.steps.StepSource;
 import io.millrace.splits.internal.discovery.Notices;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * each row once for each epoch, through failures, savepoints and rescaling.
  *
  * <p>By default, readers pull one row group at a time and emit batches of a few megabytes. With a shuffle, a batch size,
- * ranks, a start, weights or windows, the source {@linkplain #plan plans its steps}: each batch has an exact size, a step
+ * a rule for the last batch, ranks, a start, weights or windows, the source {@linkplain #plan plans its steps}: each batch has an exact size, a step
  * and a rank, and the same rows at any parallelism.
  *
  * <pre>{@code
@@ -36,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its splits and its state are opaque, so that their form can change.
  */
-public final class TensorSource extends OpaqueSource<TensorBatch> implements ResultTypeQueryable<TensorBatch> {
+public final class TensorSource extends BatchSource {
     private static final long serialVersionUID = 1L;
 
     private final TensorSchema schema;
@@ -95,7 +93,7 @@ public final class TensorSource extends OpaqueSource<TensorBatch> implements Res
     }
 
     @Override
-    protected Source<TensorBatch, ?, ?> source() {
+    Source<TensorBatch, ?, ?> source() {
         return source;
     }
 }

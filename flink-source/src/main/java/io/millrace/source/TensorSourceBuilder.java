@@ -289,10 +289,16 @@ public final class TensorSourceBuilder {
 
     /**
      * Keeps what is read from remote files in a folder of each TaskManager's machine, so that later epochs and jobs need
-     * not fetch it again. Readers and processes may share the folder, and the limit is for all of them together.
+     * not fetch it again. Readers and processes may share the folder.
      */
-    public TensorSourceBuilder cache(String folder, MemorySize limit) {
-        options.set(ReadOptions.CACHE_DIR, folder).set(ReadOptions.CACHE_SIZE, limit);
+    public TensorSourceBuilder cacheDir(String folder) {
+        options.set(ReadOptions.CACHE_DIR, folder);
+        return this;
+    }
+
+    /** The most that the {@link #cacheDir} may hold, for all its readers together; 10 GB by default. */
+    public TensorSourceBuilder cacheSize(MemorySize limit) {
+        options.set(ReadOptions.CACHE_SIZE, limit);
         return this;
     }
 
@@ -311,7 +317,7 @@ public final class TensorSourceBuilder {
         return this;
     }
 
-    /** The most to which one image, compressed array or sparse vector may expand; 128 MB by default. */
+    /** The most that one decoded image, NumPy array or sparse vector may take; 128 MB by default. */
     public TensorSourceBuilder maxCellSize(MemorySize limit) {
         options.set(ReadOptions.MAX_CELL_SIZE, limit);
         return this;

@@ -17,7 +17,7 @@ record NaiveWindows(int length, Integer maxGap, boolean overlap, boolean byUser,
     SequenceWindows option() {
         SequenceWindows windows = SequenceWindows.of(length, "time");
         windows = maxGap == null ? windows : windows.maxGap(maxGap);
-        windows = overlap ? windows : windows.withoutOverlap();
+        windows = overlap ? windows : windows.noOverlap();
         windows = byUser ? windows.entity("user") : windows;
         for (Map.Entry<String, List<Integer>> entry : offsets.entrySet()) {
             windows = windows.offsets(

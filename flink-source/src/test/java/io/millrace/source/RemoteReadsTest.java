@@ -192,7 +192,8 @@ class RemoteReadsTest {
     @ValueSource(booleans = {false, true})
     void aSecondJobFindsAllInTheDiskCache(boolean shuffles, @TempDir Path cache) throws Exception {
         TensorSource source = remote(shuffles)
-                .cache(cache.toString(), MemorySize.ofMebiBytes(100))
+                .cacheDir(cache.toString())
+                .cacheSize(MemorySize.ofMebiBytes(100))
                 .build();
         List<Long> ids = Ids.of(DrivenEnumerator.readAll(source));
         List<SourceSplit> splits = new DrivenEnumerator(source).rest();

@@ -37,7 +37,7 @@ class StepOptionsTest {
                         .startStep(0)
                         .startPosition(builder().batchSize(2).build().plan().positionAfter(0)),
                 "Set one or the other");
-        assertIllegal(builder().cache("s3://bucket", kb(1024)), "cache-dir is s3://bucket");
+        assertIllegal(builder().cacheDir("s3://bucket").cacheSize(kb(1024)), "cache-dir is s3://bucket");
     }
 
     @Test

@@ -132,7 +132,8 @@ class StepReaderTest {
                 planned ? builder() : Steps.remote(root.resolve("data")).shuffleRowGroups(0);
         TensorSource source = builder.where("id <> 5")
                 .epochs(epochs)
-                .cache(root.resolve("cache" + epochs).toString(), kb(64 << 10))
+                .cacheDir(root.resolve("cache" + epochs).toString())
+                .cacheSize(kb(64 << 10))
                 .build();
         takeTraffic(root);
         assertThat(Ids.of(planned ? run(source, 1) : DrivenEnumerator.readAll(source)))

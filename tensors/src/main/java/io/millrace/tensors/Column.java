@@ -40,12 +40,12 @@ public final class Column {
         return type;
     }
 
-    public int size() {
+    public int rowCount() {
         return data.length();
     }
 
     public boolean isNull(int row) {
-        return data.isNull(Objects.checkIndex(row, size()));
+        return data.isNull(Objects.checkIndex(row, rowCount()));
     }
 
     public int nullCount() {
@@ -62,7 +62,7 @@ public final class Column {
      * {@code Map} by field name, and a map is a {@code List} of {@code Map.Entry}, since its keys may repeat.
      */
     public @Nullable Object get(int row) {
-        Objects.checkIndex(row, size());
+        Objects.checkIndex(row, rowCount());
         try {
             return JavaValues.get(type, data, row);
         } catch (IllegalArgumentException e) {
@@ -162,7 +162,7 @@ public final class Column {
     /** Where each row's elements begin in {@link #values()}, and one more entry for the end of the last. */
     public int[] offsets() {
         elementType();
-        int[] offsets = new int[size() + 1];
+        int[] offsets = new int[rowCount() + 1];
         if (data instanceof FixedListData fixed) {
             Arrays.setAll(offsets, row -> row * fixed.size());
         } else {
@@ -186,7 +186,7 @@ public final class Column {
 
     /** A view of {@code count} rows. */
     public Column slice(int from, int count) {
-        Objects.checkFromIndexSize(from, count, size());
+        Objects.checkFromIndexSize(from, count, rowCount());
         return new Column(name, type, data.slice(from, count));
     }
 
@@ -221,6 +221,6 @@ public final class Column {
 
     @Override
     public String toString() {
-        return name + ": " + type + ", " + size() + " rows";
+        return name + ": " + type + ", " + rowCount() + " rows";
     }
 }

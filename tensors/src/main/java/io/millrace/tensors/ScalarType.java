@@ -2,7 +2,7 @@ package io.millrace.tensors;
 
 import java.util.Locale;
 
-/** The types that take no parameter. */
+/** The types that take no parameter. Later releases may add some. */
 public enum ScalarType implements ColumnType {
     /** A column that holds nothing but nulls. */
     NULL,

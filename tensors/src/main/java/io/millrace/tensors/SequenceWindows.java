@@ -57,8 +57,8 @@ public final class SequenceWindows implements Serializable {
     }
 
     /** Begins each window after the end of the last, so that no row is in two. */
-    public SequenceWindows withoutOverlap() {
-        return new SequenceWindows(spec.withoutOverlap());
+    public SequenceWindows noOverlap() {
+        return new SequenceWindows(spec.noOverlap());
     }
 
     /** Keeps each window within one value of a column, such as a user or a sensor. Null counts as a value. */

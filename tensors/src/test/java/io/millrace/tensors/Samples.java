@@ -21,6 +21,6 @@ public final class Samples {
     }
 
     public static List<Object> values(Column column) {
-        return IntStream.range(0, column.size()).mapToObj(column::get).toList();
+        return IntStream.range(0, column.rowCount()).mapToObj(column::get).toList();
     }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SequenceWindowsTest {
     private static final SequenceWindows PLAIN = SequenceWindows.of(10, "time");
     private static final SequenceWindows FULL = PLAIN.maxGap(Duration.ofSeconds(90))
-            .withoutOverlap()
+            .noOverlap()
             .entity("user")
             .offsets("x.*", 0, 1, 2, 7)
             .offsets("it's", 9);

@@ -25,7 +25,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  *
  * <p>In Python, {@code millrace.Loader.connect("127.0.0.1:8815")} reads it.
  */
-public final class FlightSink implements FlinkSink<TensorBatch>, SupportsWriterState<TensorBatch, TensorBatch> {
+public final class FlightSink implements FlinkSink<TensorBatch>, SupportsWriterState<TensorBatch, Object> {
     private static final long serialVersionUID = 1L;
 
     private final StreamSettings settings;
@@ -45,13 +45,19 @@ public final class FlightSink implements FlinkSink<TensorBatch>, SupportsWriterS
     }
 
     @Override
-    public StatefulSinkWriter<TensorBatch, TensorBatch> restoreWriter(
-            WriterInitContext context, Collection<TensorBatch> held) throws IOException {
-        return new StreamWriter(settings, context.getTaskInfo().getIndexOfThisSubtask(), held);
+    public StatefulSinkWriter<TensorBatch, Object> restoreWriter(WriterInitContext context, Collection<Object> held)
+            throws IOException {
+        return opaque(new StreamWriter(settings, context.getTaskInfo().getIndexOfThisSubtask(), opaque(held)));
     }
 
     @Override
-    public SimpleVersionedSerializer<TensorBatch> getWriterStateSerializer() {
-        return new HeldBatchSerializer();
+    public SimpleVersionedSerializer<Object> getWriterStateSerializer() {
+        return opaque(new HeldBatchSerializer());
+    }
+
+    /** Flink hands a sink only the state that the sink itself made, so its form can change. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <T> T opaque(Object typed) {
+        return (T) typed;
     }
 }

@@ -37,9 +37,9 @@ public final class FlightSinkBuilder {
     }
 
     /** What each subtask holds for trainers before it pushes back, 32 MB by default. It is part of checkpoints. */
-    public FlightSinkBuilder buffer(MemorySize size) {
+    public FlightSinkBuilder bufferMemory(MemorySize size) {
         if (size.getBytes() < 1) {
-            throw new IllegalArgumentException("buffer must be at least one byte.");
+            throw new IllegalArgumentException("bufferMemory must be at least one byte.");
         }
         bufferBytes = size.getBytes();
         return this;

@@ -98,6 +98,14 @@ public final class LoopbackCluster implements BeforeAllCallback, AfterEachCallba
         org.apache.flink.runtime.testutils.CommonTestUtils.waitForAllTaskRunning(cluster, job.getJobID(), false);
     }
 
+    /** Whether a checkpoint completed. Flink never answers a request that crosses the job's end. */
+    public boolean tryCheckpoint(JobClient job) {
+        return cluster.triggerCheckpoint(job.getJobID())
+                .handle((path, failure) -> failure == null)
+                .applyToEither(job.getJobExecutionResult().handle((result, failure) -> false), completed -> completed)
+                .join();
+    }
+
     /** How often the job's most restarted task has been restarted under this JobManager. */
     public int restarts(JobClient job) {
         int most = 0;

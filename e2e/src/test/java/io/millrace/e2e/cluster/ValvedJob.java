@@ -64,10 +64,7 @@ public record ValvedJob(LoopbackCluster cluster, JobClient client, Valve valve, 
         CompletableFuture<?> result = client.getJobExecutionResult();
         // A job ends only with a last checkpoint. On Flink 2.3 that sometimes fails, and the next is a year away.
         while (!isDoneSoon(result)) {
-            cluster.flink()
-                    .triggerCheckpoint(client.getJobID())
-                    .exceptionally(ended -> "")
-                    .get();
+            cluster.tryCheckpoint(client);
         }
         return ledger.batches();
     }

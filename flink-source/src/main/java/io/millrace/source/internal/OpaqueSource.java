@@ -12,20 +12,23 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** What Flink is given of either kind of source: it hides the splits and the state, and defers a refused restore. */
-public abstract class OpaqueSource<T> implements Source<T, SourceSplit, Object>, DynamicParallelismInference {
+public class OpaqueSource<T> implements Source<T, SourceSplit, Object>, DynamicParallelismInference {
     private static final long serialVersionUID = 1L;
 
-    /** The source of whole row groups or of planned steps. */
-    protected abstract Source<T, ?, ?> source();
+    private final Source<T, ?, ?> source;
+
+    public OpaqueSource(Source<T, ?, ?> source) {
+        this.source = source;
+    }
 
     @Override
     public Boundedness getBoundedness() {
-        return source().getBoundedness();
+        return source.getBoundedness();
     }
 
     @Override
     public int inferParallelism(Context context) {
-        return ((DynamicParallelismInference) source()).inferParallelism(context);
+        return ((DynamicParallelismInference) source).inferParallelism(context);
     }
 
     @Override
@@ -58,6 +61,6 @@ public abstract class OpaqueSource<T> implements Source<T, SourceSplit, Object>,
     /** Flink hands a source only the splits and state that the source itself made. */
     @SuppressWarnings("unchecked")
     private Source<T, SourceSplit, Object> opaque() {
-        return (Source<T, SourceSplit, Object>) source();
+        return (Source<T, SourceSplit, Object>) source;
     }
 }

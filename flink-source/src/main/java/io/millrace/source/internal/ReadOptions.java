@@ -122,7 +122,7 @@ public final class ReadOptions {
     public static final ConfigOption<MemorySize> MAX_CELL_SIZE = ConfigOptions.key("max-cell-size")
             .memoryType()
             .defaultValue(new MemorySize(ReaderMemory.DEFAULT_CELL_LIMIT))
-            .withDescription("The most to which one image, compressed array or sparse vector may expand.");
+            .withDescription("The most that one decoded image, NumPy array or sparse vector may take.");
 
     public static final ConfigOption<String> CACHE_DIR = ConfigOptions.key("cache-dir")
             .stringType()

@@ -183,7 +183,7 @@ class BoundedBatchesTest {
             long before = threads.getCurrentThreadAllocatedBytes();
             TensorBatch batch = reader.read(0);
 
-            assertThat(batch.column(0).values().size()).isEqualTo((1 << 22) + 1);
+            assertThat(batch.column(0).values().rowCount()).isEqualTo((1 << 22) + 1);
             assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(8 * batch.sizeInBytes());
         }
     }

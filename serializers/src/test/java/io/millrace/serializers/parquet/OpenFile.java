@@ -76,7 +76,7 @@ final class OpenFile implements AutoCloseable {
     }
 
     static List<Object> values(Column column) {
-        return IntStream.range(0, column.size()).mapToObj(column::get).toList();
+        return IntStream.range(0, column.rowCount()).mapToObj(column::get).toList();
     }
 
     TensorSchema schema() {

@@ -19,20 +19,27 @@ import io.millrace.tensors.TensorBatchBuilder;
 import io.millrace.tensors.TensorField;
 import io.millrace.tensors.TensorSchema;
 import io.millrace.tensors.TensorType;
+import io.millrace.tensors.TimeResolution;
+import io.millrace.tensors.TimeType;
+import io.millrace.tensors.TimestampType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.api.Binary;
@@ -96,6 +103,62 @@ class WrittenLayoutTest {
         ColumnChunk chunk = file.footer().getRow_groups().get(0).getColumns().get(0);
         assertThat(List.of(chunk.getOffset_index_length(), chunk.getColumn_index_length()))
                 .allMatch(length -> length > 0);
+    }
+
+    @Test
+    void nansAreCountedInEveryPageAndChunkOfFloats() throws IOException {
+        TensorBatch rows = column(
+                FLOAT64,
+                IntStream.range(0, 3000)
+                        .mapToObj(i -> i >= 2000 ? null : i < 1000 && i % 250 == 150 ? Double.NaN : 1.0 * i));
+        assertThat(Written.of(new FileLayout(1 << 20, 800, Compression.NONE, List.of()), rows)
+                        .raw()
+                        .metadata()
+                        .get(0)
+                        .getStatistics()
+                        .getNan_count())
+                .isEqualTo(4);
+        assertThat(Written.of(FileLayout.DEFAULT, rows.slice(2000, 10))
+                        .raw()
+                        .metadata()
+                        .get(0)
+                        .getStatistics()
+                        .isSetNan_count())
+                .isTrue();
+    }
+
+    @Test
+    void localTimesHaveTheOldAnnotationsToo() throws IOException {
+        TensorSchema schema = TensorSchema.of()
+                .with("time", new TimeType(TimeResolution.MILLIS))
+                .with("stamp", new TimestampType(TimeResolution.MICROS, null))
+                .with("fine", new TimestampType(TimeResolution.NANOS, null));
+        assertThat(Written.of(
+                                FileLayout.DEFAULT,
+                                TensorBatch.builder(schema)
+                                        .addRow(null, null, null)
+                                        .build())
+                        .raw()
+                        .footer()
+                        .getSchema())
+                .extracting(SchemaElement::getConverted_type)
+                .containsExactly(null, ConvertedType.TIME_MILLIS, ConvertedType.TIMESTAMP_MICROS, null);
+    }
+
+    @Test
+    void aFileNamesTheVersionThatWroteIt() throws IOException {
+        String pom = Files.readString(Path.of("pom.xml"));
+        String version = Pattern.compile("<version>([0-9.]+)")
+                .matcher(pom)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+        assertThat(Written.of(FileLayout.DEFAULT, column(INT64, Stream.of(1L)))
+                        .raw()
+                        .footer()
+                        .getCreated_by())
+                .startsWith("millrace version " + version + " ");
     }
 
     @Test

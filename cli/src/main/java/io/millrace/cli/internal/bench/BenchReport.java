@@ -86,15 +86,17 @@ final class BenchReport {
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("rows", cold.rows());
         if (dropped != null) {
-            report.put("rows_dropped", dropped);
+            report.put("dropped_rows", dropped);
         }
         if (hasId) {
             report.put("id_sum", cold.idSum());
         }
         report.put("rows_per_second", rate);
         report.put("cold_rows_per_second", cold.rowsPerSecond());
-        report.put("passes", warm.stream().map(Tally.Pass::rowsPerSecond).toList());
-        report.put("first_batch_ms", firstBatchMillis);
+        report.put(
+                "pass_rows_per_second",
+                warm.stream().map(Tally.Pass::rowsPerSecond).toList());
+        report.put("first_batch_seconds", Math.round(10 * firstBatchMillis) / 1e4);
         report.put("bytes_read", bytes);
         report.put(
                 "time_shares",

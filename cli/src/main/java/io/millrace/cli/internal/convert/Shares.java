@@ -30,8 +30,6 @@ import java.util.stream.Stream;
  * in the job's order. Readers that pull splits would deal them out by chance.
  */
 sealed interface Shares<S> extends Serializable {
-    int readers();
-
     /** Each reader's splits, in order, made as they are asked for. */
     List<Iterator<S>> open() throws IOException;
 

@@ -65,15 +65,15 @@ final class Cells {
 
     private static String elements(ColumnType type, Column values) {
         boolean map = type instanceof MapType;
-        boolean cut = values.size() > MOST_ELEMENTS;
+        boolean cut = values.rowCount() > MOST_ELEMENTS;
         StringJoiner shown = new StringJoiner(", ", map ? "{" : "[", map ? "}" : "]");
-        for (int i = 0; i < (cut ? MOST_ELEMENTS - 1 : values.size()); i++) {
+        for (int i = 0; i < (cut ? MOST_ELEMENTS - 1 : values.rowCount()); i++) {
             shown.add(map ? text(values.field("key"), i) + ": " + text(values.field("value"), i) : text(values, i));
         }
         if (cut) {
             shown.add("…");
         }
-        return cut && !(type instanceof TensorType) ? shown + " (" + values.size() + ")" : shown.toString();
+        return cut && !(type instanceof TensorType) ? shown + " (" + values.rowCount() + ")" : shown.toString();
     }
 
     private static String hex(ByteBuffer bytes) {

@@ -134,7 +134,7 @@ public final class InspectCommand extends ReadCommand {
         }
         report.put("stored_bytes", layout.sum(DatasetLayout.Group::storedBytes));
         report.put("decoded_bytes", layout.sum(DatasetLayout.Group::decodedBytes));
-        report.put("codecs", layout.codecs());
+        report.put("compression", layout.codecs());
         report.put("row_groups", layout.groups().size());
         report.put("row_groups_pruned", layout.prunedGroups());
         report.put("row_group_rows", asJson(layout.spread(DatasetLayout.Group::rows)));
@@ -142,7 +142,7 @@ public final class InspectCommand extends ReadCommand {
         report.put("batch_size", job.options().get(ReadOptions.BATCH_SIZE));
         report.put("world_size", job.options().get(StepOptions.WORLD_SIZE));
         report.put("steps_per_epoch", plan.schedule().stepsPerEpoch());
-        report.put("rows_dropped_per_epoch", plan.schedule().droppedPerEpoch());
+        report.put("dropped_rows_per_epoch", plan.schedule().droppedPerEpoch());
         report.put("padding_rows_per_epoch", plan.schedule().paddingPerEpoch());
         if (job.options().get(ReadOptions.SHUFFLE)) {
             report.put("lanes", plan.layouts().stream().map(LaneLayout::lanes).toList());

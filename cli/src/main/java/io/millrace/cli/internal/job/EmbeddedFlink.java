@@ -32,6 +32,11 @@ public final class EmbeddedFlink implements AutoCloseable {
 
     /** Starts a cluster with a slot for each parallel subtask, and any further settings. */
     public EmbeddedFlink(int parallelism, Configuration settings) throws Exception {
+        this(parallelism, settings, 1, parallelism);
+    }
+
+    /** Several TaskManagers exchange records through sockets. */
+    public EmbeddedFlink(int parallelism, Configuration settings, int taskManagers, int slotsEach) throws Exception {
         scratch = new ScratchFolder();
         config = new Configuration(settings)
                 .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
@@ -51,8 +56,8 @@ public final class EmbeddedFlink implements AutoCloseable {
                 new MiniClusterConfiguration.Builder()
                         .setConfiguration(config)
                         .setCommonBindAddress(LOOPBACK)
-                        .setNumTaskManagers(1)
-                        .setNumSlotsPerTaskManager(parallelism)
+                        .setNumTaskManagers(taskManagers)
+                        .setNumSlotsPerTaskManager(slotsEach)
                         .build(),
                 () -> Reference.owned(new PekkoRpcSystem()));
         cluster.start();

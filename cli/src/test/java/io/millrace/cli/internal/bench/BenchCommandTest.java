@@ -39,10 +39,10 @@ class BenchCommandTest {
 
         assertThat(report.get("rows").asLong()).isEqualTo(1_000);
         assertThat(report.get("id_sum").asLong()).isEqualTo(499_500);
-        assertThat(report.get("passes")).hasSize(2);
+        assertThat(report.get("pass_rows_per_second")).hasSize(2);
         assertThat(report.get("bytes_read").asLong()).isBetween(1_000_000L, 1_300_000L);
         assertThat(report.get("advice").asText()).contains("limits the rate");
-        assertThat(report.get("first_batch_ms").asDouble()).isPositive();
+        assertThat(report.get("first_batch_seconds").asDouble()).isPositive();
     }
 
     @ParameterizedTest
@@ -76,7 +76,7 @@ class BenchCommandTest {
                 .json();
 
         assertThat(report.get("rows").asInt()).isEqualTo(200);
-        assertThat(report.get("rows_dropped").asInt()).isEqualTo(14);
+        assertThat(report.get("dropped_rows").asInt()).isEqualTo(14);
         assertThat(report.has("shuffle_quality")).isFalse();
     }
 

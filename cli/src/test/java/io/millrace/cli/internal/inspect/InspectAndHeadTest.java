@@ -110,7 +110,7 @@ class InspectAndHeadTest {
         String flags = "--world-size 3 --batch-size 10 --last-batch " + last;
         JsonNode report = Run.withFlags(flags, "inspect", folder, "--json").json();
 
-        assertThat(Stream.of("world_size", "steps_per_epoch", "rows_dropped_per_epoch", "padding_rows_per_epoch")
+        assertThat(Stream.of("world_size", "steps_per_epoch", "dropped_rows_per_epoch", "padding_rows_per_epoch")
                         .map(key -> report.get(key).asInt()))
                 .containsExactly(3, steps, dropped, added);
         assertThat(Run.withFlags(flags, "inspect", folder).text()).contains(words + "\n");

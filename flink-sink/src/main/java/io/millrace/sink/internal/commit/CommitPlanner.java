@@ -93,8 +93,12 @@ public final class CommitPlanner extends AbstractStreamOperator<CommittableMessa
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) {
+        if (!isCheckpointed()) {
+            // The committer does not hear that a savepoint is complete, and some Flinks would pass over a later id.
+            return;
+        }
         lastCheckpoint = checkpointId;
-        if (isCheckpointed() && (spec.mode() == WriteMode.APPEND || ended) && !held.isEmpty()) {
+        if ((spec.mode() == WriteMode.APPEND || ended) && !held.isEmpty()) {
             emit(checkpointId, false, List.of());
         }
     }

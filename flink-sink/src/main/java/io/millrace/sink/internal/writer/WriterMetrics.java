@@ -8,7 +8,7 @@ public final class WriterMetrics {
     public static final String ROWS = "numRowsOut";
     public static final String FILES = "numFilesOut";
     public static final String OPEN_FILES = "openFiles";
-    public static final String HELD_BYTES = "heldBytes";
+    public static final String BUFFERED_BYTES = "bufferedBytes";
 
     private final Counter rows;
     private final Counter records;
@@ -25,7 +25,7 @@ public final class WriterMetrics {
         bytes = group.getNumBytesSendCounter();
         errors = group.getNumRecordsSendErrorsCounter();
         group.gauge(OPEN_FILES, () -> openFiles);
-        group.gauge(HELD_BYTES, () -> heldBytes);
+        group.gauge(BUFFERED_BYTES, () -> heldBytes);
     }
 
     void wroteRows(int count) {

@@ -156,7 +156,7 @@ final class Gatherer<T> implements ReaderOutput<T> {
         }
 
         @Override
-        public void add(@Nullable Object... values) {
+        public void addRow(@Nullable Object... values) {
             if (rows == null) {
                 throw new IllegalStateException("Rows can be added only while their record is being converted");
             }

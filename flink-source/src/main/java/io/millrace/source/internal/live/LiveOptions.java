@@ -51,6 +51,9 @@ public final class LiveOptions {
     /** Those that do not concern event time, for which SQL has a clause of its own. */
     public static final List<ConfigOption<?>> WATCHING = List.of(WATCH_INTERVAL, WATCH_FROM, SKIP_DELETED_FILES);
 
+    public static final List<ConfigOption<?>> ALL =
+            List.of(WATCH_INTERVAL, WATCH_FROM, SKIP_DELETED_FILES, EVENT_TIME, EVENT_TIME_DELAY, IDLE_TIMEOUT);
+
     private static final Duration LONGEST = Duration.ofDays(365_000);
 
     private LiveOptions() {}

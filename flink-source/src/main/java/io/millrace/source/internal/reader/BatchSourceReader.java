@@ -177,7 +177,7 @@ public final class BatchSourceReader<T>
 
     @Override
     public boolean awaitsEnumerator() {
-        return getNumberOfCurrentlyAssignedSplits() == 0 && !fetcher.noMoreSplits;
+        return (asked || getNumberOfCurrentlyAssignedSplits() == 0) && !fetcher.noMoreSplits;
     }
 
     @Override

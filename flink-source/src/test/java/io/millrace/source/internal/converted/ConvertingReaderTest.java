@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class ConvertingReaderTest {
-    private static final Conversion<Long> AS_ID = (record, rows) -> rows.add(record);
+    private static final Conversion<Long> AS_ID = (record, rows) -> rows.addRow(record);
     private static final Duration DELAY = Duration.ofMillis(9);
     private static final Duration HOUR = Duration.ofHours(1);
 
@@ -84,7 +84,7 @@ class ConvertingReaderTest {
 
     @Test
     void aRecordMayGiveNoRowOrSeveralAndNoBatchIsEmpty() throws Exception {
-        open(Ids.SCHEMA, (record, rows) -> LongStream.range(0, record).forEach(rows::add), null);
+        open(Ids.SCHEMA, (record, rows) -> LongStream.range(0, record).forEach(rows::addRow), null);
         inner.thenRecords("a", 0, 2, 1);
         inner.thenRecords("b", 0);
 
@@ -94,7 +94,7 @@ class ConvertingReaderTest {
     @Test
     void aBatchEndsAtAFewMegabytesEvenIfOnePollGivesMore() throws Exception {
         TensorSchema schema = Ids.SCHEMA.with("image", new ListType(ScalarType.UINT8));
-        open(schema, (record, rows) -> rows.add(record, new byte[record < 5 ? 1 : 1 << 20]), null);
+        open(schema, (record, rows) -> rows.addRow(record, new byte[record < 5 ? 1 : 1 << 20]), null);
         inner.then(output -> LongStream.range(0, 10).forEach(record -> output.collect(record, 0)));
         inner.thenRecords("a", 10);
 
@@ -135,7 +135,7 @@ class ConvertingReaderTest {
     @Test
     void aValueOfTheWrongShapeOrTypeNamesItsColumnAndSplit() {
         TensorSchema schema = Ids.SCHEMA.with("features", TensorType.of(ScalarType.FLOAT32, 3));
-        open(schema, (record, rows) -> rows.add(record == 1 ? record : "two", new float[2]), null);
+        open(schema, (record, rows) -> rows.addRow(record == 1 ? record : "two", new float[2]), null);
 
         inner.thenRecords("clicks-0", 1, 2);
         assertThatThrownBy(this::poll).hasMessageContainingAll("split 'clicks-0'", "Column 'features'");
@@ -147,16 +147,16 @@ class ConvertingReaderTest {
         ConvertedSource source =
                 ConvertedSource.of(new NumberSequenceSource(0, 1), Ids.SCHEMA.with("name", ScalarType.STRING), AS_ID);
 
-        assertThatThrownBy(() -> source.withEventTime("time", DELAY)).hasMessageContaining("'time'");
-        assertThatThrownBy(() -> source.withEventTime("name", DELAY)).hasMessageContaining("'name'");
-        assertThatThrownBy(() -> source.withEventTime("id", DELAY.negated())).hasMessageContaining("delay");
-        assertThatThrownBy(() -> source.withEventTime("id", DELAY, Duration.ZERO))
+        assertThatThrownBy(() -> source.eventTime("time", DELAY)).hasMessageContaining("'time'");
+        assertThatThrownBy(() -> source.eventTime("name", DELAY)).hasMessageContaining("'name'");
+        assertThatThrownBy(() -> source.eventTime("id", DELAY.negated())).hasMessageContaining("delay");
+        assertThatThrownBy(() -> source.eventTime("id", DELAY).idleTimeout(Duration.ZERO))
                 .hasMessageContaining("idle timeout");
     }
 
     @Test
     void aNullTimeNamesItsColumn() {
-        open(Ids.SCHEMA, (record, rows) -> rows.add((Object) null), new TimeColumn("id", DELAY, null));
+        open(Ids.SCHEMA, (record, rows) -> rows.addRow((Object) null), new TimeColumn("id", DELAY, null));
         inner.thenRecords("a", 1);
 
         assertThatThrownBy(this::poll).hasMessageContaining("'id'");

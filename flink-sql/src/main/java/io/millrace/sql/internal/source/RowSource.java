@@ -11,17 +11,11 @@ import org.apache.flink.table.data.RowData;
 final class RowSource extends OpaqueSource<RowData> {
     private static final long serialVersionUID = 1L;
 
-    private final Source<RowData, ?, ?> source;
     private final long limit;
 
     RowSource(Source<RowData, ?, ?> source, long limit) {
-        this.source = source;
+        super(source);
         this.limit = limit;
-    }
-
-    @Override
-    protected Source<RowData, ?, ?> source() {
-        return source;
     }
 
     @Override

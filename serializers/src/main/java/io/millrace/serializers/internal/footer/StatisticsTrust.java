@@ -23,12 +23,14 @@ final class StatisticsTrust {
     private final List<ColumnOrder> orders;
     private final boolean earlyArrow;
     private final boolean fastparquet;
+    private final boolean polars;
 
     StatisticsTrust(FileMetaData metadata) {
         orders = metadata.isSetColumn_orders() ? metadata.getColumn_orders() : List.of();
         String writer = Objects.requireNonNullElse(metadata.getCreated_by(), "");
         earlyArrow = EARLY_ARROW.matcher(writer).lookingAt();
         fastparquet = writer.startsWith("fastparquet");
+        polars = writer.startsWith("Polars");
     }
 
     /** Whether {@code min_value}, {@code max_value} and the column index are in the order of the leaf's type. */
@@ -62,18 +64,27 @@ final class StatisticsTrust {
             min = stored.getMin();
             max = stored.getMax();
         }
-        boolean bounded = min != null && max != null && Math.max(min.length, max.length) <= LONGEST_BOUND;
+        // Polars has merged its pages' bounds of byte arrays wrongly, and its files do not say which version wrote
+        // them.
+        boolean bounded = min != null
+                && max != null
+                && Math.max(min.length, max.length) <= LONGEST_BOUND
+                && !(polars && holdsBytes(leaf));
+        boolean nullsAreKnown = stored.isSetNull_count()
+                && !earlyArrow
+                && !(stored.getNull_count() >= chunk.getNum_values() && (stored.isSetMax_value() || stored.isSetMax()));
         return new ValueStatistics(
                 bounded ? min : null,
                 bounded ? max : null,
-                stored.isSetNull_count() && !earlyArrow ? stored.getNull_count() : ValueStatistics.UNKNOWN,
+                nullsAreKnown ? stored.getNull_count() : ValueStatistics.UNKNOWN,
                 stored.isSetNan_count() ? stored.getNan_count() : ValueStatistics.UNKNOWN);
     }
 
     private static boolean isSignedNumber(Node.Leaf leaf) {
-        return leaf.sorted()
-                && leaf.physical() != Type.BYTE_ARRAY
-                && leaf.physical() != Type.FIXED_LEN_BYTE_ARRAY
-                && !Scalars.isUnsigned(leaf.type());
+        return leaf.sorted() && !holdsBytes(leaf) && !Scalars.isUnsigned(leaf.type());
+    }
+
+    private static boolean holdsBytes(Node.Leaf leaf) {
+        return leaf.physical() == Type.BYTE_ARRAY || leaf.physical() == Type.FIXED_LEN_BYTE_ARRAY;
     }
 }

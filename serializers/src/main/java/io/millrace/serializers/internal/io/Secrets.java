@@ -46,10 +46,6 @@ public final class Secrets {
         return mask(masked);
     }
 
-    public static Throwable masked(Throwable failure) {
-        return masked(failure, "");
-    }
-
     /** The failure itself if it shows no secret, and otherwise a copy of it and its causes with the same stack traces. */
     public static Throwable masked(Throwable failure, String location) {
         return masked(failure, location, MOST_CAUSES);

@@ -24,6 +24,7 @@ final class ChunkStatistics {
     private boolean bounded = true;
 
     private long nulls;
+    private long nans;
     private long arrayBytes;
 
     ChunkStatistics(Leaf leaf) {
@@ -36,6 +37,9 @@ final class ChunkStatistics {
         arrayBytes += page.length() - 4L * page.count();
         ValueOrder.Range range = bounded && page.count() > 0 ? order.of(page) : null;
         bounded &= range != null || page.count() == 0;
+        if (!bounded && Scalars.isFloat(leaf.type())) {
+            nans += order.countNaNs(page);
+        }
         if (range != null) {
             whole = whole == null ? range : order.union(whole, range);
         }
@@ -55,9 +59,9 @@ final class ChunkStatistics {
                     .setMax_value(whole.max())
                     .setIs_min_value_exact(whole.minExact())
                     .setIs_max_value_exact(whole.maxExact());
-            if (Scalars.isFloat(leaf.type())) {
-                statistics.setNan_count(0);
-            }
+        }
+        if (Scalars.isFloat(leaf.type())) {
+            statistics.setNan_count(nans);
         }
         return statistics;
     }

@@ -23,7 +23,7 @@ import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 
-/** How Parquet's schema describes single values. The old annotations are set too, where one means the same. */
+/** How Parquet's schema describes single values. The old annotations are set too, as the format asks. */
 final class LeafElements {
     private static final int INT32_DIGITS = 9;
     private static final int INT64_DIGITS = 18;
@@ -37,12 +37,16 @@ final class LeafElements {
         } else if (type instanceof DecimalType decimal) {
             return decimal(element, decimal);
         } else if (type instanceof TimeType time) {
+            if (!unit(time.resolution()).isSetNANOS()) {
+                element.setConverted_type(
+                        unit(time.resolution()).isSetMILLIS() ? ConvertedType.TIME_MILLIS : ConvertedType.TIME_MICROS);
+            }
             return element.setType(Layouts.width(time) == Integer.BYTES ? Type.INT32 : Type.INT64)
                     .setLogicalType(
                             LogicalType.TIME(new org.apache.parquet.format.TimeType(false, unit(time.resolution()))));
         } else if (type instanceof TimestampType stamp) {
             TimeUnit unit = unit(stamp.resolution());
-            if (stamp.zone() != null && !unit.isSetNANOS()) {
+            if (!unit.isSetNANOS()) {
                 element.setConverted_type(
                         unit.isSetMILLIS() ? ConvertedType.TIMESTAMP_MILLIS : ConvertedType.TIMESTAMP_MICROS);
             }

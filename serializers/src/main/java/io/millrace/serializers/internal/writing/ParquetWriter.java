@@ -29,7 +29,7 @@ public final class ParquetWriter {
     private final FileFooter footer;
     private final BitSet withNullLists = new BitSet();
     private List<ChunkWriter> chunks = List.of();
-    private long rows;
+
     private int groupRows;
     private long groupBytes;
 
@@ -90,13 +90,9 @@ public final class ParquetWriter {
         for (ChunkWriter chunk : chunks) {
             chunk.write(batch);
         }
-        rows += batch.rowCount();
+
         groupRows += batch.rowCount();
         groupBytes += batch.sizeInBytes();
-    }
-
-    public long rows() {
-        return rows;
     }
 
     /** The rows of the row group that is not yet written. */

@@ -36,6 +36,20 @@ final class ValueOrder {
         return isNumber ? ofNumbers(page.values(), page.length()) : ofBytes(page.values(), page.length());
     }
 
+    /** Of a page of floats. */
+    int countNaNs(Page page) {
+        int count = 0;
+        for (int at = 0; at < page.length(); at += width) {
+            count += isNaN(number(page.values(), at)) ? 1 : 0;
+        }
+        return count;
+    }
+
+    private boolean isNaN(long bits) {
+        return (bits & Long.MAX_VALUE)
+                > (width == 2 ? 0x7C00L << 48 : width == Float.BYTES ? 0x7F80L << 48 : 0x7FF0L << 48);
+    }
+
     Range union(Range a, Range b) {
         Range low = compare(a.min, b.min) <= 0 ? a : b;
         Range high = compare(a.max, b.max) >= 0 ? a : b;
@@ -80,8 +94,7 @@ final class ValueOrder {
         long min = rank(least) >>> unused << unused;
         long max = rank(greatest) >>> unused << unused;
         if (isFloat) {
-            long infinity = width == 2 ? 0x7C00L << 48 : width == Float.BYTES ? 0x7F80L << 48 : 0x7FF0L << 48;
-            if ((min & Long.MAX_VALUE) > infinity || (max & Long.MAX_VALUE) > infinity) {
+            if (isNaN(min) || isNaN(max)) {
                 return null;
             }
             // The two zeros are equal, so a bound has the sign that admits both.

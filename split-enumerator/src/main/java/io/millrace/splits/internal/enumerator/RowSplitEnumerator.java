@@ -30,6 +30,7 @@ public final class RowSplitEnumerator implements SplitEnumerator<RowSplit, Enume
     /** Planning leaves the start to the readers, and still finds a file that does not fit in the first quarter. */
     private static final int AHEAD_PER_DEALT = 3;
 
+    private final PlanningFailure failures;
     private final SplitEnumeratorContext<RowSplit> context;
     private final ReadSpec spec;
     private final Planning planning;
@@ -49,6 +50,7 @@ public final class RowSplitEnumerator implements SplitEnumerator<RowSplit, Enume
     public RowSplitEnumerator(
             SplitEnumeratorContext<RowSplit> context, EnumeratorState state, Planning planning, HostFinder finder) {
         this.context = context;
+        failures = new PlanningFailure(context);
         this.planning = planning;
         this.finder = finder;
         spec = state.spec();
@@ -68,7 +70,9 @@ public final class RowSplitEnumerator implements SplitEnumerator<RowSplit, Enume
     }
 
     private void onPlanned(Planning.Round round, @Nullable Throwable failure) {
-        PlanningFailure.throwIfAny(failure);
+        if (failures.report(failure)) {
+            return;
+        }
         isPlanning = false;
         if (plan == null) {
             plan = new EpochPlan(spec, PlanProgress.start(round.files()));
@@ -81,7 +85,7 @@ public final class RowSplitEnumerator implements SplitEnumerator<RowSplit, Enume
 
     @Override
     public void addReader(int subtask) {
-        // A reader asks when it needs work.
+        failures.readerCame();
         ReaderInfo reader = context.registeredReaders().get(subtask);
         hosts.note(subtask, reader == null ? null : reader.getLocation());
     }
@@ -180,7 +184,9 @@ public final class RowSplitEnumerator implements SplitEnumerator<RowSplit, Enume
         isLocating = true;
         List<RowSplit> splits = window.unlocated(ahead());
         context.callAsync(() -> finder.hostsOf(splits), (found, failure) -> {
-            PlanningFailure.throwIfAny(failure);
+            if (failures.report(failure)) {
+                return;
+            }
             isLocating = false;
             for (int i = 0; i < splits.size(); i++) {
                 window.locate(splits.get(i), found.get(i));

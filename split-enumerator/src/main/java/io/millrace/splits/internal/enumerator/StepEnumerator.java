@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StepEnumerator
         implements SplitEnumerator<Work, StepState>, SupportsHandleExecutionAttemptSourceEvent {
+    private final PlanningFailure failures;
     private final SplitEnumeratorContext<Work> context;
     private final StepRead read;
     private final Callable<List<List<StepGroup>>> planner;
@@ -62,6 +63,7 @@ public final class StepEnumerator
             Callable<List<List<StepGroup>>> planner,
             Notices notices) {
         this.context = context;
+        failures = new PlanningFailure(context);
         this.read = read;
         this.planner = planner;
         this.notices = notices;
@@ -89,7 +91,9 @@ public final class StepEnumerator
     }
 
     private void onPlanned(List<List<StepGroup>> datasets, @Nullable Throwable failure) {
-        PlanningFailure.throwIfAny(failure);
+        if (failures.report(failure)) {
+            return;
+        }
         counting = new CountingPass(datasets, read.windows() != null);
         assign();
     }
@@ -109,7 +113,7 @@ public final class StepEnumerator
 
     @Override
     public void addReader(int subtask) {
-        // A reader asks when it needs work.
+        failures.readerCame();
     }
 
     @Override

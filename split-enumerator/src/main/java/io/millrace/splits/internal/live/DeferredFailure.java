@@ -1,5 +1,7 @@
 package io.millrace.splits.internal.live;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.splits.internal.enumerator.PlanningFailure;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,7 +30,7 @@ final class DeferredFailure {
         if (!emitted) {
             firstWithAll = Long.MAX_VALUE;
         } else if (!takesCheckpoints) {
-            PlanningFailure.throwIfAny(failure);
+            throw PlanningFailure.unchecked(requireNonNull(failure));
         }
     }
 
@@ -42,7 +44,7 @@ final class DeferredFailure {
     void onCheckpointComplete(long checkpoint) {
         takesCheckpoints = true;
         if (checkpoint > firstWithAll) {
-            PlanningFailure.throwIfAny(failure);
+            throw PlanningFailure.unchecked(requireNonNull(failure));
         }
     }
 }

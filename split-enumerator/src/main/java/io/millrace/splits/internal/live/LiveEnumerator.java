@@ -35,6 +35,7 @@ public final class LiveEnumerator
      */
     private static final long CALM_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private final PlanningFailure failures;
     private final SplitEnumeratorContext<LiveSplit> context;
     private final ReadSpec spec;
     private final long generation;
@@ -53,6 +54,9 @@ public final class LiveEnumerator
     private boolean due = true;
     private long calmUntil;
     private boolean awaitsCalm;
+    private long assigned;
+    /** Flink then refuses events that name no attempt. It is a batch job, which has no use for watermarks. */
+    private boolean speculative;
 
     // Copies for metric reporters, which have threads of their own.
     private volatile long pendingSplits;
@@ -60,6 +64,7 @@ public final class LiveEnumerator
     public LiveEnumerator(
             SplitEnumeratorContext<LiveSplit> context, LiveState state, Discovery discovery, LiveTiming timing) {
         this.context = context;
+        failures = new PlanningFailure(context);
         this.discovery = discovery;
         this.timing = timing;
         waiting = new WaitingReaders(context, timing);
@@ -91,7 +96,7 @@ public final class LiveEnumerator
 
     @Override
     public void addReader(int subtask) {
-        // A reader asks when it needs work.
+        failures.readerCame();
     }
 
     @Override
@@ -109,6 +114,7 @@ public final class LiveEnumerator
 
     @Override
     public void handleSourceEvent(int subtask, int attempt, SourceEvent event) {
+        speculative = true;
         handleSourceEvent(subtask, event);
     }
 
@@ -145,7 +151,7 @@ public final class LiveEnumerator
 
     private void advance() {
         waiting.subtasks().forEach(this::assign);
-        if (hasLooked) {
+        if (hasLooked && !speculative) {
             waiting.tell(watermark(), heldBack != null);
         }
         pendingSplits = queue.size();
@@ -158,12 +164,14 @@ public final class LiveEnumerator
         PendingGroup group = queue.poll();
         if (group != null) {
             waiting.served(subtask, watermark);
-            // Flink keeps a little of every split's name for good. A reader has one of this enumerator's at a time.
-            RowSplit rows = new RowSplit(generation * MOST_READERS + subtask, 0, List.of(group.range()), 0);
+            // Flink keeps a little of every split's name for good. A reader has one of this enumerator's at a time,
+            // but for a speculative attempt, which gets all of its subtask's at once.
+            long serial = timing.interval() == null ? assigned++ << Integer.SIZE : 0;
+            RowSplit rows = new RowSplit(serial + generation * MOST_READERS + subtask, 0, List.of(group.range()), 0);
             context.assignSplit(new LiveSplit(rows, watermark, Long.MIN_VALUE), subtask);
         } else if (cursor instanceof Cursor.End) {
             waiting.forget(subtask);
-            if (watermark != Long.MIN_VALUE) {
+            if (watermark != Long.MIN_VALUE && !speculative) {
                 context.sendEventToSourceReader(subtask, new LiveEvents.Last(watermark));
             }
             context.signalNoMoreSplits(subtask);
@@ -197,7 +205,9 @@ public final class LiveEnumerator
             advance();
             return;
         }
-        PlanningFailure.throwIfAny(failure);
+        if (failures.report(failure)) {
+            return;
+        }
         looking = false;
         hasLooked = true;
         cursor = look.cursor();

@@ -63,13 +63,22 @@ final class PairProbe implements Probe {
         }
         int least = compareBounds(first, 0, second, second.upperRow(), -1);
         int most = compareBounds(first, first.upperRow(), second, 0, 1);
-        if (least > most) {
+        if (least > most || isCrossed(left, first) || isCrossed(right, second)) {
             return outcomes | Truth.EITHER;
         }
         for (int possible = least; possible <= most; possible++) {
             outcomes |= truth(possible);
         }
         return outcomes;
+    }
+
+    /** Its writer had another order, so neither bound holds. */
+    private static boolean isCrossed(ColumnType type, ValueRange range) {
+        ColumnData bounds = range.bounds();
+        return bounds != null
+                && !bounds.isNull(0)
+                && !bounds.isNull(range.upperRow())
+                && new PairOrder(type, type).compare(bounds, 0, bounds, range.upperRow()) == 1;
     }
 
     private int compareBounds(ValueRange first, int firstRow, ValueRange second, int secondRow, int ifUnknown) {

@@ -62,7 +62,7 @@ public record WindowSpec(
         return new WindowSpec(length, time, gap, overlap, entity, offsets);
     }
 
-    public WindowSpec withoutOverlap() {
+    public WindowSpec noOverlap() {
         return new WindowSpec(length, time, maxGap, false, entity, offsets);
     }
 

@@ -60,6 +60,20 @@ class JudgeTest {
     }
 
     @Test
+    void crossedBoundsSettleNoComparisonOfTwoColumns() {
+        Map<String, ValueRange> ranges = Map.of(
+                "x", new ValueRange(Rows.data(type, 5, -3), false, true, false, false),
+                "y", new ValueRange(Rows.data(type, -10, -4), false, true, false, false));
+        for (String sql : List.of("x < y", "y > x")) {
+            assertThat(Condition.bind(
+                                    Filter.parse(sql),
+                                    TensorSchema.of().with("x", type).with("y", type))
+                            .judge(ranges::get))
+                    .isEqualTo(SOME);
+        }
+    }
+
+    @Test
     void truncatedStringsStillPrune() {
         type = STRING;
         range = new ValueRange(Rows.data(type, "ab", "ad"), false, true, false, false);

@@ -110,7 +110,7 @@ class RandomWindowsTest {
             default -> SCALES.get(random.nextInt(SCALES.size())).type();
         };
         SequenceWindows windows = SequenceWindows.of(length, "time");
-        windows = overlap ? windows : windows.withoutOverlap();
+        windows = overlap ? windows : windows.noOverlap();
         windows = entityType == null ? windows : windows.entity("user");
         gap = random.nextInt(6) == 0 ? null : new BigInteger(random.nextInt(scale.bits() + 1), random);
         if (gap == null) {

@@ -51,7 +51,7 @@ class WindowFinderTest {
 
     @Test
     void withoutOverlapAWindowBeginsAfterTheLastOrAfterABreak() {
-        assertThat(starts(PAIRS.maxGap(1).withoutOverlap(), INT64, 0, 1, 1, 2, 3, 9, 10, 11))
+        assertThat(starts(PAIRS.maxGap(1).noOverlap(), INT64, 0, 1, 1, 2, 3, 9, 10, 11))
                 .containsExactly(0L, 2L, 5L);
     }
 

@@ -42,9 +42,8 @@ public final class Port implements AutoCloseable {
 
     static {
         STREAM_LOG.setFilter(entry -> !"Stream Error".equals(entry.getMessage()));
-        // At the level DEBUG Netty logs each call's headers, the token among them. Where it is this jar's own copy, it
-        // is
-        // kept out of Flink's log.
+        // At the level DEBUG Netty logs each call's headers, the token among them. This jar's own copy of it
+        // is therefore kept out of Flink's log.
         if (InternalLoggerFactory.class.getName().startsWith("io.millrace.")) {
             InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
         }

@@ -25,10 +25,6 @@ final class Plans {
             return plan.schedule().start();
         }
 
-        String position() {
-            return PositionCodec.format(place(), run);
-        }
-
         /** The same files from another place, which begins a step. */
         Placed at(OrderPlace place) {
             StepSchedule schedule = plan.schedule();

@@ -1,8 +1,7 @@
-package io.millrace.cli;
+package io.millrace.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.millrace.cli.internal.Commands;
 import io.millrace.cli.internal.terminal.Terminal;
 import io.millrace.source.internal.reader.RangeDecoder;
 import java.io.FileDescriptor;
