@@ -54,7 +54,7 @@ def load(path: Path, group: int, batch_size: int) -> tuple[int, int]:
     return len(order), id_sum
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("dataset", type=Path)
     parser.add_argument("--threads", type=int, default=2)
@@ -70,3 +70,7 @@ if __name__ == "__main__":
             rows, id_sum = map(sum, zip(*pool.map(lambda g: load(g[0], g[1], args.batch_size), groups), strict=True))
             rates.append(rows / (time.perf_counter() - began))
     print(json.dumps({"rows": rows, "id_sum": id_sum, "rows_per_second": round(statistics.median(rates[1:]))}))
+
+
+if __name__ == "__main__":
+    main()

@@ -121,7 +121,7 @@ def first_batches(wide: Path) -> Iterator[Figure]:
             for file in wide.glob("*.parquet"):
                 Path(folder, f"{copy}-{file.name}").symlink_to(file.resolve())
         measures: dict[str, Callable[..., float]] = {
-            "in a warm job": lambda data, *options: bench(data, 9, *options)["first_batch_ms"] / 1000,
+            "in a warm job": lambda data, *options: bench(data, 9, *options)["first_batch_seconds"],
             "of a whole command": seconds_to_first_batch,
         }
         for kind, measure in measures.items():

@@ -3,7 +3,6 @@ package io.millrace.e2e.internal;
 import io.millrace.cli.internal.bench.Tally;
 import io.millrace.cli.internal.job.EmbeddedFlink;
 import io.millrace.cli.internal.job.LocalSink;
-import io.millrace.cli.internal.terminal.Terminal;
 import io.millrace.source.TensorSource;
 import io.millrace.splits.internal.discovery.FileLister;
 import io.millrace.tensors.ColumnType;
@@ -14,7 +13,6 @@ import io.millrace.tensors.TensorSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
@@ -57,17 +55,7 @@ public final class FlinkBaseline {
                 passes.add(measure(flink, args[0], schema, args[3].equals("all")));
             }
         }
-        Tally.Pass cold = passes.get(0);
-        new Terminal(System.out, System.err, false, false)
-                .printJson(new TreeMap<>(Map.of(
-                        "rows",
-                        cold.rows(),
-                        "id_sum",
-                        cold.idSum(),
-                        "rows_per_second",
-                        Tally.warmRate(passes, true),
-                        "cold_rows_per_second",
-                        cold.rowsPerSecond())));
+        Rates.print(passes);
     }
 
     private static Tally.Pass measure(EmbeddedFlink flink, String dataset, TensorSchema schema, boolean allColumns) {
