@@ -12,7 +12,10 @@ _OTHERS_PROGRAMS = {
     *("cp", "docker", "export", "jq", "kubectl", "mkdir", "mvn", "pip", "python"),
     *("$EDITOR", "$FLINK_HOME/bin/flink", "$FLINK_HOME/bin/start-cluster.sh"),
 }
-_MAVEN_GOALS = {"clean", "compile", "test", "package", "verify", "install", "dependency:copy", "spotless:apply"}
+_MAVEN_GOALS = {
+    *("clean", "compile", "test", "package", "verify", "install"),
+    *("dependency:copy", "exec:exec", "spotless:apply"),
+}
 
 
 def check(command, flags_of):

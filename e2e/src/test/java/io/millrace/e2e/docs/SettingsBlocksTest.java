@@ -87,11 +87,11 @@ class SettingsBlocksTest {
         for (int i = 0; i < dependencies.getLength(); i++) {
             Node dependency = dependencies.item(i);
             String group = XPATH.evaluate("groupId", dependency);
-            assertThat(group).isIn("io.millrace", "org.apache.flink", "org.slf4j");
+            assertThat(group).isIn("io.millrace", "org.apache.flink");
             if (group.equals("io.millrace")) {
                 assertThat(XPATH.evaluate("version", dependency)).isEqualTo(XPATH.evaluate("/project/version", build));
                 assertIsBuilt(XPATH.evaluate("artifactId", dependency), XPATH.evaluate("classifier", dependency));
-            } else if (group.equals("org.apache.flink")) {
+            } else {
                 assertThat(XPATH.evaluate("version", dependency)).isEqualTo(XPATH.evaluate("//flink.version", build));
             }
         }

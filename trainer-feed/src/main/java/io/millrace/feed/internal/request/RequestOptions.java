@@ -23,7 +23,7 @@ public final class RequestOptions {
             ConfigOption<?> option = byName.get(name);
             if (option == null) {
                 throw new IllegalArgumentException(
-                        "There is no option '" + name + "'." + Spelling.suggest(name, List.copyOf(byName.keySet())));
+                        "There is no option '" + name + "'. " + Spelling.suggest(name, List.copyOf(byName.keySet())));
             }
             set(options, option, given, name);
         }
