@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,8 @@ sys.path.insert(0, SOURCE)
 os.environ["PYTHONPATH"] = SOURCE
 # A test's JVM is short-lived, and starts sooner without the optimizing compiler.
 os.environ.setdefault("MILLRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1")
+# A shell starts its background jobs with Ctrl-C ignored, and a test sends one.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

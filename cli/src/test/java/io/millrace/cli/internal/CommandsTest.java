@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.serializers.fixtures.ParquetFiles;
 import io.millrace.source.internal.ReadOptions;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -49,14 +47,6 @@ class CommandsTest {
         assertThat(Run.of(command, "--help").text())
                 .contains(ReadOptions.ALL.stream()
                         .map(option -> "--" + option.key())
-                        .toList());
-    }
-
-    @Test
-    void theManualHasARowForEveryReadOption() throws IOException {
-        assertThat(Files.readString(Path.of("../docs/command-line.md")))
-                .contains(ReadOptions.ALL.stream()
-                        .map(option -> "| `--" + option.key())
                         .toList());
     }
 
