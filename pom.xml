@@ -49,7 +49,9 @@
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.4.2</hadoop.version>
     <slf4j.version>1.7.36</slf4j.version>
-    <test.compiler/>
+    <!-- Most tests start clusters, and would spend more on optimizing that code than on running it. -->
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+    <forkCount>2</forkCount>
     <test.jvm>-Xmx1g ${test.compiler} --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
     <!-- Many tests provoke failures. Pass -Dtest.log=info to see Flink's log. -->
     <test.log>off</test.log>

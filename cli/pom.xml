@@ -12,11 +12,6 @@
   <artifactId>millrace-cli</artifactId>
   <description>The command line, started by bin/millrace.</description>
 
-  <properties>
-    <!-- These tests start a hundred clusters, and would spend more on optimizing that code than on running it. -->
-    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

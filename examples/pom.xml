@@ -12,11 +12,6 @@
   <artifactId>millrace-examples</artifactId>
   <description>Whole jobs to read and to run, started by the scripts in this folder.</description>
 
-  <properties>
-    <!-- The test's jobs are short, and it would spend more on optimizing the planner than on running it. -->
-    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -12,6 +12,11 @@
   <artifactId>millrace-serializers</artifactId>
   <description>Bytes to tensors and back: Parquet pages and Flink's type serializers.</description>
 
+  <properties>
+    <!-- The kernels are tested as the optimizing compiler makes them. -->
+    <test.compiler>-XX:TieredStopAtLevel=4</test.compiler>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -12,6 +12,11 @@
   <artifactId>millrace-tensors</artifactId>
   <description>The values: schemas, batches, records, and the gather kernel.</description>
 
+  <properties>
+    <!-- The kernels are tested as the optimizing compiler makes them. -->
+    <test.compiler>-XX:TieredStopAtLevel=4</test.compiler>
+  </properties>
+
   <dependencies>
     <!-- Only for the annotation that keeps batches away from Kryo. The module runs without Flink. -->
     <dependency>

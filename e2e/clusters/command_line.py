@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 import components
 import pyarrow as pa
+from processes import QUICK_JVM
 
 COPY_IN_PYTHON = """
 import json, sys, millrace
@@ -32,6 +33,7 @@ def _start(env: Mapping[str, str], words: list[object], given: bytes) -> subproc
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("FLINK_", "HADOOP_", "AWS_"))
     }
+    inherited["MILLRACE_JAVA_OPTS"] = QUICK_JVM
     command = [str(word) for word in words]
     return subprocess.run(command, env=inherited | dict(env), input=given, capture_output=True, timeout=900)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import components
-from processes import LOOPBACK, Process, Service, free_port, http, wait_for
+from processes import LOOPBACK, QUICK_JVM, Process, Service, free_port, http, wait_for
 
 JOB = "io.millrace.e2e.internal.ClusterJob"
 ENDED = {"FINISHED", "FAILED", "CANCELED"}
@@ -24,6 +24,7 @@ def install(version: str, home: Path, settings: Mapping[str, object], lib: Itera
         shutil.copy(jar, home / "lib")
     config = home / "conf/config.yaml"
     text = config.read_text().replace("localhost", LOOPBACK).replace("numberOfTaskSlots: 1", "numberOfTaskSlots: 2")
+    text = text.replace("all: --add-", f"all: {QUICK_JVM} --add-")
     ours = {"io.tmp.dirs": home / "log", "web.tmpdir": home / "log", "env.pid.dir": home / "log", **settings}
     lines = [f"{key}: {json.dumps(str(value))}\n" for key, value in ours.items()]
     config.write_text(text.replace("port: 6123", f"port: {free_port()}") + "\n" + "".join(lines))

@@ -12,7 +12,7 @@ import components
 import flink
 import s3
 from kubernetes import ApiServer
-from processes import LOOPBACK, Process, free_port
+from processes import LOOPBACK, QUICK_JVM, Process, free_port
 
 FLINK_HOME = "/opt/flink"
 
@@ -99,7 +99,7 @@ class Pod:
         account = self.spec["serviceAccountName"]
         token = self.server.kubectl("create", "token", "-n", self.namespace, account).strip()
         return {
-            "JVM_ARGS": f"-Djava.io.tmpdir={self.tmp}",
+            "JVM_ARGS": f"{QUICK_JVM} -Djava.io.tmpdir={self.tmp}",
             "FLINK_PID_DIR": str(self.tmp),
             "KUBECONFIG": str(self.server.kubeconfig(f"{account}-{self.home.parent.name}", token)),
             "KUBERNETES_MASTER": self.server.url,

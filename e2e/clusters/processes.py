@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 LOOPBACK = "127.0.0.1"
+# A test's JVM is short-lived, and the optimizing compiler would take half of its time.
+QUICK_JVM = "-XX:TieredStopAtLevel=1"
 
 T = TypeVar("T")
 

@@ -15,13 +15,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from flink import ENDED, Cluster
-from processes import Process, wait_for
+from processes import QUICK_JVM, Process, wait_for
 from pyarrow import flight
 
 # 100 steps an epoch, the last of them short. The stops are further apart than the job can run ahead.
 ROWS, WIDTH, STEPS = 12_750, 1024, 600
 TASK_MANAGER_DIES, TRAINER_DIES = 30, 390
-QUICK = "-XX:TieredStopAtLevel=1"
 
 
 def flight_jar():
@@ -84,8 +83,8 @@ def test_two_ranks_end_with_the_weights_of_local_loaders_though_a_task_manager_a
     version = os.environ.get("MILLRACE_TEST_FLINK", "2.2")
     data, served, local = write(tmp_path / "data"), tmp_path / "served", tmp_path / "local"
     token = secrets.token_hex(16)
-    env = {"MILLRACE_TOKEN": token, "MILLRACE_JAVA_OPTS": QUICK}
-    settings = {"heartbeat.interval": "500ms", "env.java.opts.jobmanager": QUICK, "env.java.opts.taskmanager": QUICK}
+    env = {"MILLRACE_TOKEN": token, "MILLRACE_JAVA_OPTS": QUICK_JVM}
+    settings = {"heartbeat.interval": "500ms"}
     # The job must have neither checkpoints nor restarts of Flink's, whatever the cluster's defaults are.
     settings |= {"execution.checkpointing.interval": "1s", "restart-strategy.type": "fixed-delay"}
     options = ["--shuffle", "--seed", 3, "--shuffle-memory", "4mb", "--batch-size", 64, "--world-size", 2]
