@@ -157,6 +157,8 @@ public final class BatchSourceReader<T>
     public void close() throws Exception {
         fetcher.reader().ifPresent(BatchSplitReader::cancel);
         super.close();
+        // Flink's task has a finalizer, and would keep the buffers through several collections.
+        fetcher.reader.set(null);
     }
 
     /** Has Flink poll again, though nothing was fetched. */

@@ -253,6 +253,8 @@ final class StepReader<T> implements SourceReader<T, Work>, StoppableReader {
 
     @Override
     public void close() throws IOException {
+        working = null;
+        emitting = null;
         worker.close();
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.source.internal.steps;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.source.internal.reader.ReaderMetrics;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -8,13 +10,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The thread on which a reader decodes and counts, one piece of work at a time. The task's thread calls every method. */
 final class StepWorker implements AutoCloseable {
     private static final int CLOSE_SECONDS = 30;
 
     private final ExecutorService thread;
-    private final StepDecoder decoder;
+    /** Null once closed. Flink's task has a finalizer, so all that it refers to outlives it by several collections. */
+    private @Nullable StepDecoder decoder;
+
     private final ReaderMetrics metrics;
     private Future<?> running = CompletableFuture.completedFuture(null);
 
@@ -27,11 +32,12 @@ final class StepWorker implements AutoCloseable {
 
     <T> CompletableFuture<T> submit(Function<StepDecoder, T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
+        StepDecoder open = requireNonNull(decoder);
         running = thread.submit(() -> {
             long start = System.nanoTime();
             metrics.unblocked();
             try {
-                T value = work.apply(decoder);
+                T value = work.apply(open);
                 metrics.fetched(System.nanoTime() - start);
                 result.complete(value);
             } catch (RuntimeException | Error e) {
@@ -43,8 +49,12 @@ final class StepWorker implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        if (decoder == null) {
+            return;
+        }
         running.cancel(true);
         thread.execute(decoder::close);
+        decoder = null;
         thread.shutdown();
         try {
             if (!thread.awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS)) {
