@@ -131,7 +131,10 @@ launch() {
     $sized && options+=("-Xmn${young}m" -XX:-UseAdaptiveSizePolicy "-XX:SurvivorRatio=$ratio")
   fi
   # Left alone, the optimizing compiler spends the first ten seconds on Flink's start-up code while the decoder waits.
-  options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=600000)
+  # So its thresholds are raised for all but Millrace's own classes, and it inlines less, which lets it finish sooner.
+  options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=600000
+    -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,io.millrace.*::*,0.05'
+    -XX:FreqInlineSize=120 -XX:InlineSmallCode=800)
   if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then
     options+=(-XX:+UseTransparentHugePages)
   fi

@@ -24,6 +24,10 @@ def jvm_options(java: Java, size: Size, jars: Jars, scratch: str) -> list[str]:
         "-XX:Tier4InvocationThreshold=100000",
         "-XX:Tier4CompileThreshold=600000",
         "-XX:Tier4BackEdgeThreshold=600000",
+        "-XX:CompileCommand=quiet",
+        "-XX:CompileCommand=CompileThresholdScaling,io.millrace.*::*,0.05",
+        "-XX:FreqInlineSize=120",
+        "-XX:InlineSmallCode=800",
         f"-Djava.io.tmpdir={scratch}",
         f"-Dmillrace.scratch={scratch}",
     ]
