@@ -101,7 +101,8 @@ public class DecodeTest {
                 writer -> writer.withDictionaryPageSize(20_000 * seed + 1000).withPageSize(100_000),
                 (row, i) -> {
                     int[] values = random.ints(4, 0, 128).toArray();
-                    int kind = i == 119_999 ? 3 : random.nextInt(40_000 / (1 + seed));
+                    int rare = random.nextInt(40_000 / (1 + seed));
+                    int kind = i == 119_999 ? 3 : random.nextInt(5) < seed ? 0 : rare;
                     byte[] cell = switch (kind) {
                         case 1 -> npy("(2,  2)", values);
                         case 2 ->

@@ -63,6 +63,38 @@ class MovingRowsTest {
                 .isEqualTo(Arrays.stream(order).mapToObj(model::get).toList());
     }
 
+    @Test
+    void manyNarrowRowsAreReorderedAsListsAre() {
+        Random random = new Random(5);
+        TensorSchema schema = TensorSchema.of();
+        for (String round : List.of("direct", "in two passes")) {
+            schema = schema.with("long " + round, ScalarType.INT64)
+                    .with("int " + round, ScalarType.INT32)
+                    .with("flag " + round, ScalarType.BOOL)
+                    .with("text " + round, ScalarType.STRING);
+        }
+        List<List<Object>> model = new ArrayList<>();
+        for (int row = 0; row < 40_000; row++) {
+            String text = (row + "é".repeat(20)).substring(0, random.nextInt(row % 1000 == 0 ? 20 : 13));
+            Object[] half = {random.nextLong(), random.nextInt(), random.nextBoolean(), text};
+            Object[] values = Stream.of(half, half).flatMap(Arrays::stream).toArray();
+            values[random.nextInt(values.length)] = null;
+            model.add(Arrays.asList(values));
+        }
+        TensorBatch whole = build(schema, model);
+        int[] order = new SeededRandom(2).permutation(model.size());
+
+        List<TensorBatch> pieces = BatchGather.reorder(
+                new ArrayList<>(List.of(whole.slice(0, 1001), whole.slice(1001, 38_999))),
+                order,
+                new int[] {0, 8192, 8192, 8200, 30_000, 40_000});
+
+        assertThat(pieces).extracting(TensorBatch::rowCount).containsExactly(8192, 0, 8, 21_800, 10_000);
+        assertThat(TensorBatch.concat(pieces))
+                .isEqualTo(
+                        build(schema, Arrays.stream(order).mapToObj(model::get).toList()));
+    }
+
     private static Pair move(List<Pair> pool, Random random) {
         Pair source = pool.get(random.nextInt(pool.size()));
         int size = source.model().size();

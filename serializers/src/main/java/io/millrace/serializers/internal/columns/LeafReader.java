@@ -114,10 +114,12 @@ final class LeafReader {
         }
     }
 
-    /** Goes back to whole byte arrays at a null, or at one of another kind. */
+    /** Goes back to whole byte arrays at one of another kind, or if most are null, since a null then takes a whole width. */
     private void readStripped(byte[] expected) {
         int count = levels.values() - values.count();
-        if (levels.nulls() > 0 || decoder == null || decoder.readStripped(count, expected, values) < count) {
+        if (levels.nulls() > levels.values()
+                || decoder == null
+                || decoder.readStripped(count, expected, values) < count) {
             whole.addUnstripped(expected, values);
             values = whole;
             header = null;

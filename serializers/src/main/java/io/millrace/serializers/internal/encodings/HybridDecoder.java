@@ -279,6 +279,18 @@ public final class HybridDecoder {
             packed = true;
             bit = 8L * (at + 1);
             runLeft = 8 * (head >>> 1);
+        } else if (head < 0
+                && (head & 1) == 0
+                && width > 0
+                && width <= 8
+                && input.remaining() >= 3
+                && bytes[at + 1] > 0
+                && ((bytes[at + 2] & 0xFF) >>> width) == 0) {
+            // The levels of a long list, or sparse values.
+            input.take(3);
+            packed = false;
+            value = bytes[at + 2] & 0xFF;
+            runLeft = ((head & 0x7F) >>> 1) | bytes[at + 1] << 6;
         } else {
             anyNextRun();
         }

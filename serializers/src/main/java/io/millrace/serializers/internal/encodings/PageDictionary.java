@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A chunk's dictionary, read in place from its page. */
 final class PageDictionary implements ValueDictionary {
+    /** Room for so many bytes an entry, with its length, costs less than counting them. */
+    private static final int LONGEST_UNCOUNTED = 20;
+
     private final byte[] page;
     private final int size;
     private final int width;
@@ -82,21 +85,26 @@ final class PageDictionary implements ValueDictionary {
         int first = target.addVariable(count);
         int[] offsets = target.offsets;
         source.read(offsets, first + 1, count);
-        long total = offsets[first];
-        for (int i = first + 1; i <= first + count; i++) {
-            int id = checked(offsets[i]);
-            total += positions[id + 1] - positions[id] - 4;
-        }
-        target.reserveBytes(total);
+        boolean bounded = longest <= LONGEST_UNCOUNTED && target.isShortLived();
+        target.reserveBytes(offsets[first] + (bounded ? count * (longest - 4L) : lengthOf(offsets, first + 1, count)));
         byte[] bytes = target.bytes;
         int at = offsets[first];
         for (int i = first + 1; i <= first + count; i++) {
-            int start = positions[offsets[i]] + 4;
+            int start = positions[checked(offsets[i])] + 4;
             int length = positions[offsets[i] + 1] - start;
             Bytes.append(page, start, bytes, at, length);
             at += length;
             offsets[i] = at;
         }
+    }
+
+    private long lengthOf(int[] ids, int from, int count) {
+        long total = 0;
+        for (int i = from; i < from + count; i++) {
+            int id = checked(ids[i]);
+            total += positions[id + 1] - positions[id] - 4;
+        }
+        return total;
     }
 
     /** Ids cannot be put back, so this is all or nothing: the entries are checked once, and not as they are used. */

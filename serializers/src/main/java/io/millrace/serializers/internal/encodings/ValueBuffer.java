@@ -50,6 +50,11 @@ public final class ValueBuffer {
         return width;
     }
 
+    /** Whether the values will be gone soon, so that room to spare does no harm. */
+    boolean isShortLived() {
+        return memory.lendsValues();
+    }
+
     /** An empty buffer for what is left of byte arrays without their header. */
     public ValueBuffer stripped(int valueWidth) {
         return new ValueBuffer(valueWidth, false, memory, scratch);

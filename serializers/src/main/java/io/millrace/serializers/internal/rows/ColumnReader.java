@@ -121,7 +121,7 @@ final class ColumnReader implements AutoCloseable {
         int size = Layouts.fixedSize(type);
         ColumnData values =
                 new FixedData(rows.width() / size, rows.values(), null, rows.offset() * size, rows.length() * size);
-        return new FixedListData(size, values, null, 0, rows.length());
+        return new FixedListData(size, values, rows.validity(), rows.offset(), rows.length());
     }
 
     @Override

@@ -44,6 +44,18 @@ final class CacheWarmer {
         }
     }
 
+    void warm(byte[] bytes, int from, int count) {
+        sum += touch(bytes, from, from + count);
+    }
+
+    void warm(long[] words, int from, int count) {
+        long total = 0;
+        for (int at = from; at < from + count; at += CACHE_LINE / Long.BYTES) {
+            total += words[at];
+        }
+        sum += (int) total;
+    }
+
     private static int touch(byte[] bytes, int from, int to) {
         int total = 0;
         for (int at = from; at < to; at += CACHE_LINE) {

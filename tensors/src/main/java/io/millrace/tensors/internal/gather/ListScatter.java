@@ -5,7 +5,7 @@ import io.millrace.tensors.internal.layout.FixedData;
 import io.millrace.tensors.internal.layout.ListData;
 
 /**
- * Reorders a column of short lists of numbers without nulls, the usual ragged tensor.
+ * Reorders a column of short lists of numbers, the usual ragged tensor.
  *
  * <p>It reads the rows in their old order and writes each to its new place. The sources have long left the cache and
  * are best read in sequence, while the outputs have just been cleared and are still in it.
@@ -38,7 +38,6 @@ final class ListScatter {
         long size = 0;
         for (ColumnData source : sources) {
             if (!(source instanceof ListData lists
-                    && lists.validity() == null
                     && lists.child() instanceof FixedData values
                     && values.validity() == null)) {
                 return false;
@@ -68,12 +67,17 @@ final class ListScatter {
         int width = ((FixedData) ((ListData) sources[0]).child()).width();
         ColumnData[] outputs = new ColumnData[bounds.length - 1];
         byte[][] targets = new byte[outputs.length][];
+        ValidityGather validity = new ValidityGather(sources, order);
         for (int i = 0; i < outputs.length; i++) {
             int[] offsets = place(i);
             int count = offsets[offsets.length - 1];
             targets[i] = arrays.take(count * width);
             outputs[i] = new ListData(
-                    offsets, new FixedData(width, targets[i], null, 0, count), null, 0, offsets.length - 1);
+                    offsets,
+                    new FixedData(width, targets[i], null, 0, count),
+                    validity.of(bounds[i], offsets.length - 1),
+                    0,
+                    offsets.length - 1);
         }
         row = 0;
         for (ColumnData source : sources) {

@@ -1,31 +1,22 @@
 package io.millrace.tensors.internal.gather;
 
-import io.millrace.tensors.internal.layout.Bits;
 import io.millrace.tensors.internal.layout.Bytes;
-import io.millrace.tensors.internal.layout.BytesData;
 import io.millrace.tensors.internal.layout.ColumnData;
 import io.millrace.tensors.internal.layout.FixedData;
-import io.millrace.tensors.internal.layout.Layouts;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reorders a column of small values that is spread over many batches.
- *
- * <p>Fetching each value from its own batch would miss the cache on most. So the column is first copied, in order and
- * at the speed of memory, into one scratch array. The random reads then find it in cache, through one index.
+ * Reorders a column of numbers that is spread over many batches. Fetching each value from its own batch would miss the
+ * cache on most, so they go through one scratch array, in {@link TwoPasses}.
  */
 final class NarrowGather {
-    private static final int WIDEST = 32;
-    /** A larger column does not stay in any cache. */
     private static final long MOST_BYTES = 32 << 20;
 
     private final int[] order;
     private final int[] bounds;
     private final OutputArrays arrays;
-    private byte[] values = Bytes.EMPTY;
-    private int[] offsets = new int[0];
-    private int[] starts = new int[0];
+    private final CacheWarmer warmer = new CacheWarmer();
+    private byte[] scratch = Bytes.EMPTY;
+    private byte[] picked = Bytes.EMPTY;
 
     /** Output {@code i} takes the rows {@code order[bounds[i]]} up to {@code order[bounds[i + 1]]}. */
     NarrowGather(int[] order, int[] bounds, OutputArrays arrays) {
@@ -35,162 +26,89 @@ final class NarrowGather {
     }
 
     boolean suits(ColumnData[] sources) {
-        boolean single = sources[0] instanceof BytesData
-                || (sources[0] instanceof FixedData fixed
-                        && Integer.bitCount(fixed.width()) == 1
-                        && fixed.width() <= 8);
-        return single && sizeOf(sources) <= Math.min(MOST_BYTES, (long) WIDEST * order.length);
+        return sources[0] instanceof FixedData fixed
+                && Integer.bitCount(fixed.width()) == 1
+                && fixed.width() <= 8
+                && (long) fixed.width() * order.length <= MOST_BYTES;
     }
 
-    ColumnData[] reorder(ColumnData[] sources) {
-        int size = (int) sizeOf(sources) + 16;
-        if (values.length < size) {
-            values = new byte[size];
+    ColumnData[] reorder(ColumnData[] sources, TwoPasses passes) {
+        int width = ((FixedData) sources[0]).width();
+        if (scratch.length < width * passes.length()) {
+            scratch = new byte[width * passes.length()];
         }
-        byte[] validity = joinValidity(sources);
-        int width = sources[0] instanceof FixedData fixed ? fixed.width() : Layouts.VARIABLE;
-        if (width == Layouts.VARIABLE) {
-            joinStrings(sources);
-        } else {
-            joinFixed(sources);
+        int[] places = width >= 4 ? passes.places() : null;
+        int row = 0;
+        for (ColumnData source : sources) {
+            FixedData fixed = (FixedData) source;
+            if (places == null) {
+                System.arraycopy(fixed.values(), fixed.position(0), scratch, row * width, fixed.length() * width);
+            } else if (width == 8) {
+                dealLongs(fixed.values(), fixed.position(0), places, row, fixed.length(), scratch);
+            } else {
+                dealInts(fixed.values(), fixed.position(0), places, row, fixed.length(), scratch);
+            }
+            row += fixed.length();
         }
+        ValidityGather validity = new ValidityGather(sources, order);
         ColumnData[] outputs = new ColumnData[bounds.length - 1];
         for (int i = 0; i < outputs.length; i++) {
-            int from = bounds[i];
-            int count = bounds[i + 1] - from;
-            byte[] bits = validity == null ? null : bits(validity, from, count);
-            outputs[i] = width == Layouts.VARIABLE
-                    ? strings(from, count, bits)
-                    : new FixedData(width, fixed(width, from, count), bits, 0, count);
+            int count = bounds[i + 1] - bounds[i];
+            if (places != null) {
+                warmer.warm(scratch, width * TwoPasses.partStart(bounds, i), width * count);
+            }
+            byte[] values = pick(width, places == null ? order : passes.picks(), bounds[i], count);
+            outputs[i] = new FixedData(width, values, validity.of(bounds[i], count), 0, count);
         }
         return outputs;
     }
 
-    private static long sizeOf(ColumnData[] sources) {
-        long size = 0;
-        for (ColumnData source : sources) {
-            size += source.sizeInBytes();
-        }
-        return size;
-    }
-
-    private byte @Nullable [] joinValidity(ColumnData[] sources) {
-        if (Arrays.stream(sources).allMatch(source -> source.validity() == null)) {
-            return null;
-        }
-        byte[] joined = new byte[Bits.bytesFor(order.length)];
-        int at = 0;
-        for (ColumnData source : sources) {
-            byte[] bits = source.validity();
-            if (bits == null) {
-                Bits.setRange(joined, at, source.length());
-            } else {
-                Bits.copy(bits, source.offset(), joined, at, source.length());
-            }
-            at += source.length();
-        }
-        return joined;
-    }
-
-    private void joinFixed(ColumnData[] sources) {
-        int at = 0;
-        for (ColumnData source : sources) {
-            FixedData fixed = (FixedData) source;
-            System.arraycopy(fixed.values(), fixed.position(0), values, at, fixed.length() * fixed.width());
-            at += fixed.length() * fixed.width();
-        }
-    }
-
-    private void joinStrings(ColumnData[] sources) {
-        if (offsets.length == 0) {
-            offsets = new int[order.length + 1];
-        }
-        int row = 0;
-        for (ColumnData source : sources) {
-            BytesData bytes = (BytesData) source;
-            int first = bytes.start(0);
-            System.arraycopy(bytes.values(), first, values, offsets[row], bytes.start(bytes.length()) - first);
-            shift(bytes.offsets(), bytes.offset() + 1, offsets, row + 1, bytes.length(), offsets[row] - first);
-            row += bytes.length();
-        }
-    }
-
-    private static void shift(int[] source, int from, int[] target, int at, int count, int by) {
-        System.arraycopy(source, from, target, at, count);
-        for (int i = at; i < at + count; i++) {
-            target[i] += by;
-        }
-    }
-
-    private byte @Nullable [] bits(byte[] validity, int from, int count) {
-        byte[] target = new byte[Bits.bytesFor(count)];
+    private static void dealLongs(byte[] source, int from, int[] places, int row, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            int row = order[from + i];
-            target[i >>> 3] |= (byte) (((validity[row >>> 3] >>> (row & 7)) & 1) << (i & 7));
+            Bytes.putLong(target, places[row + i] * 8, Bytes.getLong(source, from + i * 8));
         }
-        return Bits.count(target, 0, count) == count ? null : target;
     }
 
-    private byte[] fixed(int width, int from, int count) {
-        byte[] target = arrays.take(count * width);
+    private static void dealInts(byte[] source, int from, int[] places, int row, int count, byte[] target) {
+        for (int i = 0; i < count; i++) {
+            Bytes.putInt(target, places[row + i] * 4, Bytes.getInt(source, from + i * 4));
+        }
+    }
+
+    private byte[] pick(int width, int[] picks, int from, int count) {
+        if (picked.length < count * width) {
+            picked = new byte[count * width];
+        }
         switch (width) {
-            case 8 -> longs(values, order, from, count, target);
-            case 4 -> ints(values, order, from, count, target);
-            case 2 -> shorts(values, order, from, count, target);
-            default -> bytes(values, order, from, count, target);
+            case 8 -> longs(scratch, picks, from, count, picked);
+            case 4 -> ints(scratch, picks, from, count, picked);
+            case 2 -> shorts(scratch, picks, from, count, picked);
+            default -> bytes(scratch, picks, from, count, picked);
         }
-        return target;
+        return arrays.copyOf(picked, count * width);
     }
 
-    private static void longs(byte[] source, int[] order, int from, int count, byte[] target) {
+    private static void longs(byte[] source, int[] picks, int from, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            Bytes.putLong(target, i * 8, Bytes.getLong(source, order[from + i] * 8));
+            Bytes.putLong(target, i * 8, Bytes.getLong(source, picks[from + i] * 8));
         }
     }
 
-    private static void ints(byte[] source, int[] order, int from, int count, byte[] target) {
+    private static void ints(byte[] source, int[] picks, int from, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            Bytes.putInt(target, i * 4, Bytes.getInt(source, order[from + i] * 4));
+            Bytes.putInt(target, i * 4, Bytes.getInt(source, picks[from + i] * 4));
         }
     }
 
-    private static void shorts(byte[] source, int[] order, int from, int count, byte[] target) {
+    private static void shorts(byte[] source, int[] picks, int from, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            Bytes.putShort(target, i * 2, Bytes.getShort(source, order[from + i] * 2));
+            Bytes.putShort(target, i * 2, Bytes.getShort(source, picks[from + i] * 2));
         }
     }
 
-    private static void bytes(byte[] source, int[] order, int from, int count, byte[] target) {
+    private static void bytes(byte[] source, int[] picks, int from, int count, byte[] target) {
         for (int i = 0; i < count; i++) {
-            target[i] = source[order[from + i]];
-        }
-    }
-
-    private BytesData strings(int from, int count, byte @Nullable [] validity) {
-        if (starts.length < count) {
-            starts = new int[count];
-        }
-        int[] ends = new int[count + 1];
-        locate(offsets, order, from, count, starts, ends);
-        byte[] target = arrays.take(ends[count]);
-        copy(values, starts, ends, count, target);
-        return new BytesData(ends, target, validity, 0, count);
-    }
-
-    private static void locate(int[] offsets, int[] order, int from, int count, int[] starts, int[] ends) {
-        int total = 0;
-        for (int i = 0; i < count; i++) {
-            int row = order[from + i];
-            int start = offsets[row];
-            starts[i] = start;
-            total += offsets[row + 1] - start;
-            ends[i + 1] = total;
-        }
-    }
-
-    private static void copy(byte[] source, int[] starts, int[] ends, int count, byte[] target) {
-        for (int i = 0; i < count; i++) {
-            Bytes.append(source, starts[i], target, ends[i], ends[i + 1] - ends[i]);
+            target[i] = source[picks[from + i]];
         }
     }
 }

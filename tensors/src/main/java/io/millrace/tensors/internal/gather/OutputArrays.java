@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
@@ -45,6 +46,16 @@ public final class OutputArrays {
         Integer fitting = spare.ceilingKey(length);
         byte[] array = fitting != null && fitting - length <= length / 8 ? pop(fitting) : replace(length);
         taken.add(array);
+        return array;
+    }
+
+    /** An array that begins with a buffer's first bytes. A new one is written once, where {@link #take} would clear it first. */
+    byte[] copyOf(byte[] buffer, int length) {
+        if (!reuses) {
+            return Arrays.copyOf(buffer, length);
+        }
+        byte[] array = take(length);
+        System.arraycopy(buffer, 0, array, 0, length);
         return array;
     }
 

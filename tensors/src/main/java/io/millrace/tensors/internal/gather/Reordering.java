@@ -13,9 +13,12 @@ public final class Reordering {
     private final int[] order;
     private final int[] bounds;
     private final NarrowGather narrow;
+    private final StringGather strings;
     private final ListScatter lists;
     private final TensorScatter tensors;
     private final CacheWarmer warmer = new CacheWarmer();
+    private TwoPasses passes;
+    private int narrowColumns;
 
     // The picks hold for sources of these lengths.
     private int[] lengths = new int[0];
@@ -30,7 +33,9 @@ public final class Reordering {
     public Reordering(int[] order, int[] bounds, OutputArrays arrays) {
         this.order = order;
         this.bounds = bounds;
+        passes = TwoPasses.direct(order);
         narrow = new NarrowGather(order, bounds, arrays);
+        strings = new StringGather(order, bounds, arrays);
         lists = new ListScatter(order, bounds, arrays);
         tensors = new TensorScatter(order, bounds, arrays);
     }
@@ -38,7 +43,9 @@ public final class Reordering {
     /** The outputs of a column that comes in one or more parts. */
     public ColumnData[] apply(ColumnData[] sources) {
         if (narrow.suits(sources)) {
-            return narrow.reorder(sources);
+            return narrow.reorder(sources, nextPasses());
+        } else if (strings.suits(sources)) {
+            return strings.reorder(sources, nextPasses());
         } else if (lists.suits(sources)) {
             return lists.reorder(sources);
         } else if (tensors.suits(sources)) {
@@ -55,6 +62,14 @@ public final class Reordering {
             outputs[i] = Gather.column(sources, picks.get(i));
         }
         return outputs;
+    }
+
+    /** Working out the two passes costs as much as they save on a few columns. */
+    private TwoPasses nextPasses() {
+        if (++narrowColumns == 3) {
+            passes = TwoPasses.of(order, bounds);
+        }
+        return passes;
     }
 
     /** Finds each row's source. */

@@ -5,7 +5,7 @@ import io.millrace.tensors.internal.layout.FixedData;
 import io.millrace.tensors.internal.layout.FixedListData;
 
 /**
- * Reorders a column of small tensors of one shape without nulls. As {@link ListScatter} does, it reads the rows in their
+ * Reorders a column of small tensors of one shape. As {@link ListScatter} does, it reads the rows in their
  * old order, and here a row's new place is the same for every column.
  */
 final class TensorScatter {
@@ -28,7 +28,6 @@ final class TensorScatter {
         long size = 0;
         for (ColumnData source : sources) {
             if (!(source instanceof FixedListData tensors
-                    && tensors.validity() == null
                     && tensors.child() instanceof FixedData values
                     && values.width() > 0
                     && values.validity() == null)) {
@@ -47,11 +46,16 @@ final class TensorScatter {
         int width = ((FixedData) first.child()).width();
         ColumnData[] outputs = new ColumnData[bounds.length - 1];
         byte[][] targets = new byte[outputs.length][];
+        ValidityGather validity = new ValidityGather(sources, order);
         for (int i = 0; i < outputs.length; i++) {
             int rows = bounds[i + 1] - bounds[i];
             targets[i] = arrays.take(rows * first.size() * width);
             outputs[i] = new FixedListData(
-                    first.size(), new FixedData(width, targets[i], null, 0, rows * first.size()), null, 0, rows);
+                    first.size(),
+                    new FixedData(width, targets[i], null, 0, rows * first.size()),
+                    validity.of(bounds[i], rows),
+                    0,
+                    rows);
         }
         int row = 0;
         for (ColumnData source : sources) {
