@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,12 +44,16 @@ public final class Commands {
             description = "Adds Flink's warnings, and a failure's stack trace.")
     boolean verbose;
 
+    @Option(names = "--version", versionHelp = true, description = "Shows the versions of Millrace, Flink and Java.")
+    boolean version;
+
     private Commands() {}
 
     /** Returns the exit status. */
     public static int run(Terminal terminal, String... args) {
         Commands root = new Commands();
         CommandLine line = new CommandLine(root);
+        line.getCommandSpec().versionProvider(Commands::versions);
         for (ReadCommand command : List.of(
                 new DemoCommand(terminal),
                 new InspectCommand(terminal),
@@ -77,6 +82,14 @@ public final class Commands {
         } catch (OutOfMemoryError e) {
             return root.report(e, terminal);
         }
+    }
+
+    private static String[] versions() {
+        return new String[] {
+            "Millrace " + Commands.class.getPackage().getImplementationVersion(),
+            "Flink " + EnvironmentInformation.getVersion(),
+            "Java " + Runtime.version()
+        };
     }
 
     private int report(Throwable failure, Terminal terminal) {
