@@ -76,8 +76,8 @@ final class DirectRead {
     /** Planned steps, with one reader's bytes counted. */
     List<TensorBatch> steps() {
         StepRead asked = StepReads.resolve(paths, options, notices);
-        StepRead read =
-                asked.withColumns(dataset -> change.apply(dataset).rows().columns());
+        List<DatasetRead> changed = asked.datasets().stream().map(change).toList();
+        StepRead read = changed.equals(asked.datasets()) ? asked : StepReads.of(changed, options, notices);
         List<TensorBatch> batches = new ArrayList<>();
         try (StepDecoder decoder = new StepDecoder(read, options, counters)) {
             decoder.decodeAll(LocalPlanning.plan(read, options, notices, new LocalPlanning.Progress() {}))

@@ -20,8 +20,4 @@ public record Wanted(List<ByteRange> ranges, List<Function<ByteSource, List<Byte
         /** What scouts read is kept, too. */
         ALL
     }
-
-    public static Wanted of(List<ByteRange> ranges) {
-        return new Wanted(ranges, List.of(), Proof.RANGES);
-    }
 }

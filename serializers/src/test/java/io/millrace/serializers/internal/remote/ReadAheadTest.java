@@ -69,6 +69,10 @@ class ReadAheadTest {
                 .isEqualTo(-1);
     }
 
+    private static Wanted wanted(List<ByteRange> ranges) {
+        return new Wanted(ranges, List.of(), Wanted.Proof.RANGES);
+    }
+
     private long fetched() {
         return store.calls(Kind.READ).stream().mapToLong(Call::length).sum();
     }
@@ -78,7 +82,7 @@ class ReadAheadTest {
         InputFile file = open(32 * MB);
         List<ByteRange> ranges =
                 List.of(ByteRange.of(0, 100 * KB), ByteRange.of(120 * KB, 100 * KB), ByteRange.of(MB, KB));
-        file.expect(Wanted.of(ranges));
+        file.expect(wanted(ranges));
         ranges.forEach(range -> check(file, range.from(), (int) range.length()));
         assertThat(store.calls(Kind.READ))
                 .containsExactlyInAnyOrder(new Call(Kind.READ, "a", 0, 220 * KB), new Call(Kind.READ, "a", MB, KB));
@@ -94,7 +98,7 @@ class ReadAheadTest {
             }
         };
         InputFile file = open(32 * MB);
-        file.expect(Wanted.of(IntStream.range(0, 40)
+        file.expect(wanted(IntStream.range(0, 40)
                 .mapToObj(i -> ByteRange.of(256L * KB * i, KB))
                 .toList()));
         together.await();
@@ -106,7 +110,7 @@ class ReadAheadTest {
     @Test
     void rangesThatOutgrowTheBudgetAreFetchedOnceAndWithinIt() {
         InputFile file = open(2 * MB);
-        file.expect(Wanted.of(IntStream.range(0, 3)
+        file.expect(wanted(IntStream.range(0, 3)
                 .mapToObj(i -> ByteRange.of(4L * MB * i, 4 * MB))
                 .toList()));
         long read = 0;
@@ -153,7 +157,7 @@ class ReadAheadTest {
         InputFile file = open(32 * MB);
         check(file, 0, KB);
         Files.setLastModifiedTime(Files.write(local, new byte[bytes.length]), FileTime.fromMillis(5000));
-        file.expect(Wanted.of(List.of(ByteRange.of(MB, MB))));
+        file.expect(wanted(List.of(ByteRange.of(MB, MB))));
         assertThatThrownBy(() -> check(file, MB, KB)).hasMessageEndingWith("it was replaced while being read");
         assertThatThrownBy(() -> check(file, 4 * MB, KB)).hasMessageEndingWith("it was replaced while being read");
     }
@@ -166,7 +170,7 @@ class ReadAheadTest {
             asked.countDown();
             new CountDownLatch(1).await();
         };
-        file.expect(Wanted.of(List.of(ByteRange.of(0, 8 * MB))));
+        file.expect(wanted(List.of(ByteRange.of(0, 8 * MB))));
         FutureTask<Void> reading = new FutureTask<>(() -> check(file, 0, KB), null);
         new Thread(reading).start();
         asked.await();
@@ -179,7 +183,7 @@ class ReadAheadTest {
         opener = FileOpener.cached(folder.resolve("cache"), 100 * MB, counters).readingAhead(32 * MB);
         for (int megabytes : new int[] {2, 6, 6}) {
             try (InputFile file = opener.open(store.pathOf(local))) {
-                file.expect(Wanted.of(List.of(ByteRange.of(100, megabytes * MB - 200))));
+                file.expect(wanted(List.of(ByteRange.of(100, megabytes * MB - 200))));
                 check(file, 100, megabytes * MB - 200);
             }
         }

@@ -1,6 +1,5 @@
 package io.millrace.splits.internal.steps;
 
-import io.millrace.serializers.internal.binding.ColumnSpec;
 import io.millrace.splits.internal.order.Batching;
 import io.millrace.splits.internal.order.OrderSettings;
 import io.millrace.splits.internal.plan.DatasetRead;
@@ -13,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,32 +38,6 @@ public record StepRead(
     /** The columns of every batch. */
     public TensorSchema schema() {
         return batching.lastBatch() == LastBatch.PAD ? BatchFiller.extend(spec.schema()) : spec.schema();
-    }
-
-    /**
-     * As {@link DatasetRead#withColumns}, where each dataset must be given the same names and types. The order of a
-     * shuffle depends on the columns. Sequence windows take a provenance column as any other: it has a value for each
-     * row of the window. A column that their offsets name must stay.
-     */
-    public StepRead withColumns(Function<DatasetRead, List<ColumnSpec>> columns) {
-        List<DatasetRead> changed = datasets.stream()
-                .map(dataset -> dataset.withColumns(columns.apply(dataset)))
-                .toList();
-        TensorSchema rows = changed.get(0).spec().schema();
-        if (!changed.stream().allMatch(dataset -> dataset.spec().schema().equals(rows))) {
-            throw new IllegalArgumentException("Mixed datasets need the same columns.");
-        }
-        WindowRead newWindows = windows == null ? null : new WindowRead(windows.windows(), rows, windows.keys());
-        return new StepRead(
-                changed,
-                spec.withColumns(
-                        newWindows == null ? rows : newWindows.shape().outputSchema(),
-                        changed.get(0).rows().columns()),
-                order,
-                batching,
-                newWindows,
-                startStep,
-                startPosition);
     }
 
     /** The same read, from a position on. */

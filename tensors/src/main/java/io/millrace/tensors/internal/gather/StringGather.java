@@ -74,7 +74,7 @@ final class StringGather {
         int first = source.offset();
         for (int i = 0, rows = source.length(); i < rows; i++) {
             int start = offsets[first + i];
-            long length = offsets[first + i + 1] - start;
+            long length = (long) offsets[first + i + 1] - start;
             int slot = 2 * (places == null ? firstRow + i : places[firstRow + i]);
             if (length <= LONGEST_INLINE && start < values.length - LONGEST_INLINE) {
                 slots[slot] = Bytes.getLong(values, start);
