@@ -8,14 +8,18 @@ import io.millrace.serializers.internal.binding.Provenance;
 import io.millrace.serializers.internal.io.ReadCounters;
 import io.millrace.source.internal.ReadOptions;
 import io.millrace.source.internal.ReadSpecs;
+import io.millrace.source.internal.StepReads;
 import io.millrace.source.internal.reader.Fetched;
 import io.millrace.source.internal.reader.RangeDecoder;
+import io.millrace.source.internal.steps.LocalPlanning;
+import io.millrace.source.internal.steps.StepDecoder;
 import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.EpochPlan;
 import io.millrace.splits.internal.plan.PlanProgress;
 import io.millrace.splits.internal.plan.Planner;
 import io.millrace.splits.internal.plan.RowSplit;
+import io.millrace.splits.internal.steps.StepRead;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.StructType;
 import io.millrace.tensors.TensorField;
@@ -50,20 +54,23 @@ class DeltaColumnsTest {
         DatasetRead read = ReadSpecs.resolve(table, new Configuration(), NOTICES);
         Map<String, List<TensorRecord>> stored = new HashMap<>();
 
-        List<TensorRecord> rows = rowsOf(read.withColumns(columns));
-
-        assertThat(rows).hasSize(live);
-        for (TensorRecord row : rows) {
-            String file = (String) row.get("file");
-            if (!stored.containsKey(file)) {
-                Path copy = Files.copy(Path.of(file), loose.resolve(stored.size() + ".parquet"));
-                stored.put(file, rowsOf(ReadSpecs.resolve(List.of("" + copy), new Configuration(), NOTICES)));
+        for (List<TensorRecord> rows : List.of(rowsOf(read.withColumns(columns)), shuffledRowsOf(table, columns))) {
+            assertThat(rows).hasSize(live);
+            for (TensorRecord row : rows) {
+                String file = (String) row.get("file");
+                if (!stored.containsKey(file)) {
+                    Path copy = Files.copy(Path.of(file), loose.resolve(stored.size() + ".parquet"));
+                    stored.put(file, rowsOf(ReadSpecs.resolve(List.of("" + copy), new Configuration(), NOTICES)));
+                }
+                assertThat(stored.get(file)
+                                .get(((Long) row.get("row")).intValue())
+                                .get("id"))
+                        .isEqualTo(row.get("id"));
             }
-            assertThat(stored.get(file).get(((Long) row.get("row")).intValue()).get("id"))
-                    .isEqualTo(row.get("id"));
         }
         assertThat(stored.values().stream().mapToInt(List::size).sum()).isGreaterThan(live);
         assertThat(rowsOf(read.withColumns(List.of()))).hasSize(live);
+        assertThat(shuffledRowsOf(table, List.of())).hasSize(live);
     }
 
     @Test
@@ -105,6 +112,18 @@ class DeltaColumnsTest {
                     split = fetched.after();
                 }
             }
+        }
+        return rows;
+    }
+
+    private static List<TensorRecord> shuffledRowsOf(List<String> table, List<ColumnSpec> columns) {
+        Configuration options = new Configuration().set(ReadOptions.SHUFFLE, true);
+        StepRead read = StepReads.of(
+                List.of(ReadSpecs.resolve(table, options, NOTICES).withColumns(columns)), options, NOTICES);
+        List<TensorRecord> rows = new ArrayList<>();
+        try (StepDecoder decoder = new StepDecoder(read, options, new ReadCounters())) {
+            decoder.decodeAll(LocalPlanning.plan(read, options, NOTICES, new LocalPlanning.Progress() {}))
+                    .forEachRemaining(batch -> batch.forEach(rows::add));
         }
         return rows;
     }

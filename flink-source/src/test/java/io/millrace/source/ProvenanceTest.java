@@ -8,11 +8,14 @@ import io.millrace.serializers.fixtures.ParquetFiles;
 import io.millrace.serializers.internal.binding.ColumnSpec;
 import io.millrace.serializers.internal.binding.Provenance;
 import io.millrace.serializers.internal.io.ReadCounters;
+import io.millrace.source.internal.ReadOptions;
 import io.millrace.source.internal.ReadSpecs;
+import io.millrace.source.internal.StepOptions;
 import io.millrace.source.internal.reader.RangeDecoder;
 import io.millrace.splits.internal.discovery.Notices;
 import io.millrace.splits.internal.plan.DatasetRead;
 import io.millrace.splits.internal.plan.Planner;
+import io.millrace.tensors.LastBatch;
 import io.millrace.tensors.ScalarType;
 import io.millrace.tensors.TensorBatch;
 import java.nio.file.Path;
@@ -70,8 +73,10 @@ class ProvenanceTest {
         Supplier<DirectRead> read = () -> new DirectRead(root).where(filter);
 
         assertPlaced(read.get().returning(dataset -> PLACED).batches(), count);
-
+        assertPlaced(shuffled(read.get()).returning(dataset -> PLACED).steps(), count);
         assertThat(rowsOf(read.get().returning(dataset -> List.of()).batches())).isEqualTo(count);
+        assertThat(rowsOf(shuffled(read.get()).returning(dataset -> List.of()).steps()))
+                .isEqualTo(count);
     }
 
     @Test
@@ -80,6 +85,33 @@ class ProvenanceTest {
         try (RangeDecoder decoder = new RangeDecoder(read.resolve(), new Configuration(), new ReadCounters())) {
             assertPlaced(List.of(decoder.read(read.splits().get(6).at(333)).batch()), 37);
         }
+    }
+
+    @Test
+    void theRowsOfAMixKnowTheirFiles() {
+        List<TensorBatch> batches = shuffled(new DirectRead(fileOf(0), fileOf(FILE_ROWS)))
+                .with(StepOptions.WEIGHTS, List.of("1", "1"))
+                .returning(dataset -> PLACED)
+                .steps();
+
+        assertPlaced(batches, 2 * FILE_ROWS);
+    }
+
+    @Test
+    void aWindowHasThePlaceOfEachOfItsRows() {
+        Supplier<DirectRead> read = () -> shuffled(new DirectRead(fileOf(0)))
+                .where("k <> 0")
+                .with(StepOptions.WINDOW_LENGTH, 3)
+                .with(StepOptions.WINDOW_TIME, "id");
+
+        List<Map<String, Object>> windows =
+                Steps.rows(read.get().returning(dataset -> PLACED).steps());
+
+        assertThat(windows).hasSize(2700 - 2).allSatisfy(window -> {
+            assertThat(window.get("row")).isEqualTo(window.get("id"));
+            assertThat((List<?>) window.get("file")).hasSize(3);
+        });
+        assertThat(rowsOf(read.get().returning(dataset -> List.of()).steps())).isEqualTo(2700 - 2);
     }
 
     @Test
@@ -119,12 +151,44 @@ class ProvenanceTest {
     void countingReadsNoPageWhereStatisticsTell() {
         DirectRead all = new DirectRead(root).returning(dataset -> List.of());
         DirectRead proven = new DirectRead(root).where("id >= 0 AND k < 10").returning(dataset -> List.of());
-        List.of(all.batches(), proven.batches())
+        DirectRead planned = shuffled(new DirectRead(root)).where("k = 3").returning(dataset -> List.of());
+        List.of(all.batches(), proven.batches(), planned.steps())
                 .forEach(batches ->
                         assertThat(batches).allMatch(batch -> batch.schema().size() == 0));
 
         assertThat(all.counters.bytes()).as("metadata").isLessThan(4000);
         assertThat(proven.counters.bytes()).isEqualTo(all.counters.bytes());
+        assertThat(planned.counters.bytes()).as("once the rows are counted").isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"KEEP, 1", "PAD, 7", "DROP, 3", "KEEP, 7"})
+    void stepsWithoutColumnsHaveTheSizesOfThoseWith(LastBatch last, int ranks) {
+        Supplier<DirectRead> read = () -> shuffled(new DirectRead(root))
+                .where("id < 1795")
+                .with(ReadOptions.EPOCHS, 2)
+                .with(ReadOptions.LAST_BATCH, last)
+                .with(StepOptions.WORLD_SIZE, ranks);
+
+        assertThat(outline(read.get().returning(dataset -> List.of()).steps()))
+                .isEqualTo(outline(read.get().steps()));
+    }
+
+    private static List<List<Number>> outline(List<TensorBatch> batches) {
+        return batches.stream()
+                .map(batch -> List.<Number>of(
+                        batch.epoch(),
+                        batch.step(),
+                        batch.rank(),
+                        batch.rowCount(),
+                        Steps.rows(List.of(batch)).size()))
+                .toList();
+    }
+
+    private static DirectRead shuffled(DirectRead read) {
+        return read.with(ReadOptions.SHUFFLE, true)
+                .with(ReadOptions.SHUFFLE_MEMORY, Steps.kb(64))
+                .with(ReadOptions.BATCH_SIZE, 64);
     }
 
     private static int rowsOf(List<TensorBatch> batches) {

@@ -1,6 +1,7 @@
 package io.millrace.splits.internal.order;
 
 import io.millrace.serializers.internal.binding.ColumnSource;
+import io.millrace.serializers.internal.binding.Provenance;
 import io.millrace.serializers.internal.footer.ChunkFigures;
 import io.millrace.serializers.internal.footer.ChunkInfo;
 import io.millrace.serializers.internal.footer.RowGroupInfo;
@@ -25,6 +26,9 @@ public record GroupFigures(long bytes, long cutBytes) {
     /** How much an image of unknown size is taken to grow when it is decoded. */
     private static final int IMAGE_GROWTH = 10;
 
+    /** The true length would make the order depend on where the dataset lies. */
+    private static final int FILE_NAME_BYTES = 128;
+
     /** For the columns that are returned, where a row holds as many values of each as {@code copies} says. */
     public static GroupFigures of(RowGroupInfo group, List<ColumnSource> columns, IntUnaryOperator copies) {
         double bytes = 0;
@@ -45,7 +49,8 @@ public record GroupFigures(long bytes, long cutBytes) {
         double least = (double) Layouts.leastBytes(column.spec().type()) * group.rows();
         if (column instanceof ColumnSource.Constant constant) {
             return Math.max(least, (double) constant.value().sizeInBytes() * group.rows());
-
+        } else if (column instanceof ColumnSource.Place place) {
+            return place.provenance() == Provenance.FILE ? (double) FILE_NAME_BYTES * group.rows() : least;
         } else if (column.spec().type() instanceof TensorType tensor
                 && tensor.isFixed()
                 && Layouts.width(tensor.element()) > 0) {
