@@ -106,6 +106,11 @@ public final class RowGroupReader implements AutoCloseable {
         return Math.max(1, bytes);
     }
 
+    /** Promises that every {@link #skipTo} will give the same horizon, and that no row from there on will be read. */
+    public void endAtHorizon() {
+        leaves.forEach(leaf -> leaf.pages().endAtHorizon());
+    }
+
     /** Moves forward to a row. No page is read ahead from the row {@code horizon} on. */
     public void skipTo(long row, long horizon) {
         Objects.checkFromToIndex(position, row, rows);

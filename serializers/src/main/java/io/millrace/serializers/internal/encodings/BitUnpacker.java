@@ -47,15 +47,35 @@ final class BitUnpacker {
                 }
             }
         } else if (width <= 19) {
-            for (; i <= end - 3; i += 3, bit += 3L * width) {
-                long word = load(source, bit);
-                target[i] = dictionary[(int) word & mask];
-                target[i + 1] = dictionary[(int) (word >>>= width) & mask];
-                target[i + 2] = dictionary[(int) (word >>> width) & mask];
-            }
+            int groups = count / 8;
+            lookUpGroups(source, bit, width, dictionary, target, i, groups);
+            i += 8 * groups;
+            bit += 8L * groups * width;
         }
         for (; i < end; i++, bit += width) {
             target[i] = dictionary[(int) load(source, bit) & mask];
+        }
+    }
+
+    /** Eight numbers take whole bytes, so the three words that hold them lie alike in every such group. */
+    private static void lookUpGroups(
+            byte[] source, long firstBit, int width, int[] dictionary, int[] target, int at, int groups) {
+        int mask = (1 << width) - 1;
+        int first = (int) (firstBit & 7);
+        int second = first + 3 * width;
+        int third = first + 6 * width;
+        for (int i = at, end = at + 8 * groups, from = (int) (firstBit >>> 3); i < end; i += 8, from += width) {
+            long a = Bytes.getLong(source, from) >>> first;
+            long b = Bytes.getLong(source, from + (second >> 3)) >>> (second & 7);
+            long c = Bytes.getLong(source, from + (third >> 3)) >>> (third & 7);
+            target[i] = dictionary[(int) a & mask];
+            target[i + 1] = dictionary[(int) (a >>>= width) & mask];
+            target[i + 2] = dictionary[(int) (a >>> width) & mask];
+            target[i + 3] = dictionary[(int) b & mask];
+            target[i + 4] = dictionary[(int) (b >>>= width) & mask];
+            target[i + 5] = dictionary[(int) (b >>> width) & mask];
+            target[i + 6] = dictionary[(int) c & mask];
+            target[i + 7] = dictionary[(int) (c >>> width) & mask];
         }
     }
 

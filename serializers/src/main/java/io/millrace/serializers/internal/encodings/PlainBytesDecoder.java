@@ -25,8 +25,22 @@ final class PlainBytesDecoder implements ValueDecoder {
             }
             values.take(length);
             longest = Math.max(longest, length);
+            i += skipAlike(values, length, entries - 1 - i);
         }
         return 4 + longest;
+    }
+
+    /** Passes over values while they have a known length, and counts them. No look then has to wait for the one before. */
+    private static int skipAlike(ByteCursor values, int length, int most) {
+        byte[] page = values.bytes();
+        int from = values.position();
+        int last = from + values.remaining() - 4 - length;
+        int count = 0;
+        for (; count < most && from <= last && Bytes.getInt(page, from) == length; from += 4 + length) {
+            count++;
+        }
+        values.take(from - values.position());
+        return count;
     }
 
     @Override
@@ -37,7 +51,9 @@ final class PlainBytesDecoder implements ValueDecoder {
     @Override
     public void skip(int count) {
         for (int i = 0; i < count; i++) {
-            input.take(input.readInt());
+            int length = input.readInt();
+            input.take(length);
+            i += skipAlike(input, length, count - 1 - i);
         }
     }
 

@@ -5,6 +5,7 @@ import io.millrace.serializers.internal.io.ByteCursor;
 import io.millrace.serializers.internal.io.InputFile;
 import io.millrace.serializers.internal.io.ReaderMemory;
 import io.millrace.tensors.internal.layout.Bytes;
+import java.io.InputStream;
 
 /** The bytes of one column chunk, front to back, through a small window. */
 public final class ChunkInput {
@@ -127,6 +128,25 @@ public final class ChunkInput {
         windowStart = 0;
         position = 0;
         limit = extra;
+    }
+
+    /** The next bytes, which are consumed as they are read. A read may also overwrite its target beyond them. */
+    InputStream stream(int length) {
+        long streamEnd = filePosition() + length;
+        return new InputStream() {
+            @Override
+            public int read() {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+            }
+
+            @Override
+            public int read(byte[] target, int at, int count) {
+                int given = (int) Math.min(count, streamEnd - filePosition());
+                ChunkInput.this.read(target, at, given);
+                return given == 0 && count > 0 ? -1 : given;
+            }
+        };
     }
 
     void skip(int count) {

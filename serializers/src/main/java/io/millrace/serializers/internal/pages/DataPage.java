@@ -10,8 +10,8 @@ import org.apache.parquet.format.Encoding;
 /** A decompressed page of either version, cut into its parts. Both kinds of levels are in the hybrid encoding. */
 public record DataPage(
         int entries, Encoding encoding, ByteCursor repetition, ByteCursor definition, ByteCursor values) {
-    static DataPage of(Node.Leaf leaf, PageHeader header, byte[] body) {
-        ByteCursor cursor = new ByteCursor(body, 0, header.size);
+    static DataPage of(Node.Leaf leaf, PageHeader header, byte[] body, int length) {
+        ByteCursor cursor = new ByteCursor(body, 0, length);
         ByteCursor repetition = repetition(leaf, header, cursor);
         ByteCursor definition = header.type == PageHeader.DATA_V2
                 ? cursor.split(header.definitionBytes)

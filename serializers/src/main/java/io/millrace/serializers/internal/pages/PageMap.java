@@ -90,6 +90,10 @@ public final class PageMap {
                 + (index == null ? 0 : 16L * index.pages());
     }
 
+    boolean canKeep(PageHeader dataPage) {
+        return owner.hasRoom((long) dataPage.size + ReaderMemory.SLACK - keptData.bytes().length);
+    }
+
     /** Keeps a copy of a page in place of the last of its kind, if there is room. */
     void keep(PageHeader header, byte[] page) {
         boolean isDictionary = header.type == PageHeader.DICTIONARY;

@@ -28,9 +28,13 @@ public final class PageMaps {
 
     /** Takes room for a page, or gives it back if the size is negative. False if there is none. */
     boolean reserve(long bytes) {
-        boolean fits = bytes <= pageRoom;
+        boolean fits = hasRoom(bytes);
         pageRoom -= fits ? bytes : 0;
         return fits;
+    }
+
+    boolean hasRoom(long bytes) {
+        return bytes <= pageRoom;
     }
 
     public PageMap of(RowGroupInfo group, int leaf) {

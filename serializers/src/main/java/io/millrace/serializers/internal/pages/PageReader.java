@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * a method takes {@code begun}, that is how many rows begin in the pages before the next.
  */
 public final class PageReader {
+    /** If a larger share of a page is wanted, the codec's own way through the whole is as fast. */
+    private static final double MOST_FRONT = 0.8;
+
     private final Node.Leaf leaf;
     private final PageMap map;
     private final ChunkInput input;
@@ -34,6 +37,7 @@ public final class PageReader {
     private long entriesLeft;
 
     private long horizon;
+    private boolean endsAtHorizon;
     private long firstWanted;
     private boolean jumped;
     /** What the index says of the page that was jumped to, until that is read; otherwise 0. */
@@ -76,6 +80,11 @@ public final class PageReader {
     /** Reads nothing ahead of the page that holds the row before this one. */
     public void readAheadUpTo(long row) {
         horizon = row;
+    }
+
+    /** Promises that no row from the horizon on will ever be read, so that their values need not be decompressed. */
+    public void endAtHorizon() {
+        endsAtHorizon = true;
     }
 
     /** Makes the page in which a row begins the next, and returns the rows that begin before that page. */
@@ -196,6 +205,7 @@ public final class PageReader {
         partial = null;
         KeptPage kept = map.kept(header);
         marks = kept == null ? null : kept.marks();
+        int length = header.size;
         if (kept != null) {
             input.seek(header.bodyEnd());
         } else if ((moved || mayHoldHorizon(header, begun))
@@ -204,13 +214,10 @@ public final class PageReader {
             partial = new PartialPage(leaf, bodies.codecOf(header), header, input, page);
             map.partialPages = true;
         } else {
-            page = bodies.read(header);
-            if (servesManySlices((double) header.entries / map.chunk.entries())) {
-                map.keep(header, page);
-            }
+            length = decompress(header, horizon - begun);
         }
         moved = false;
-        DataPage parts = DataPage.of(leaf, header, kept == null ? page : kept.bytes());
+        DataPage parts = DataPage.of(leaf, header, kept == null ? page : kept.bytes(), length);
         // No checksum covers the index, and a wrong first row would pair one row's values with another's.
         if (promisedRows > 0
                 && PageRows.of(leaf, header.entries, parts.repetition()).begun() != promisedRows) {
@@ -218,6 +225,29 @@ public final class PageReader {
         }
         promisedRows = 0;
         return parts;
+    }
+
+    /** Makes a page the present one, and returns how much of it is filled. */
+    private int decompress(PageHeader header, long rowsWanted) {
+        double share = (double) header.entries / map.chunk.entries();
+        boolean keeps = servesManySlices(share) && map.canKeep(header);
+        if (endsAtHorizon
+                && !keeps
+                && rowsWanted < MOST_FRONT * share * map.rows
+                && PageFront.suits(leaf, bodies.codecOf(header), header)) {
+            page = bodies.begin(header);
+            int length = PageFront.read(leaf, bodies.codecOf(header), header, input, page, (int) rowsWanted);
+            if (length >= 0) {
+                return length;
+            }
+            memory.giveBack(page);
+            page = Bytes.EMPTY;
+        }
+        page = bodies.read(header);
+        if (keeps) {
+            map.keep(header, page);
+        }
+        return header.size;
     }
 
     /** Makes sure of the next values of the present page, which begin at the cursor. */

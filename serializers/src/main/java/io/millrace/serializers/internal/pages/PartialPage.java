@@ -39,6 +39,15 @@ final class PartialPage {
     }
 
     static boolean suits(Node.Leaf leaf, CompressionCodec codec, PageHeader header) {
+        return isDivisible(leaf, header)
+                && leaf.storedWidth() != Layouts.VARIABLE
+                && (codec == CompressionCodec.UNCOMPRESSED
+                        ? header.storedSize == header.size && header.size >= LEAST_BYTES
+                        : SnappyPage.isBarelyCompressed(codec, header));
+    }
+
+    /** Whether the levels and each value can be found and used without the rest. */
+    static boolean isDivisible(Node.Leaf leaf, PageHeader header) {
         int runs = Encoding.RLE.getValue();
         boolean levelsHaveLengths = header.type == PageHeader.DATA_V2
                 || ((leaf.maxRepetition() == 0 || header.repetitionEncoding == runs)
@@ -46,11 +55,7 @@ final class PartialPage {
         return !header.hasChecksum
                 && levelsHaveLengths
                 && header.encoding == Encoding.PLAIN.getValue()
-                && leaf.storedWidth() != Layouts.VARIABLE
-                && leaf.physical() != Type.BOOLEAN
-                && (codec == CompressionCodec.UNCOMPRESSED
-                        ? header.storedSize == header.size && header.size >= LEAST_BYTES
-                        : SnappyPage.isBarelyCompressed(codec, header));
+                && leaf.physical() != Type.BOOLEAN;
     }
 
     /** Fills a range of the buffer, as far as the page goes, and returns its end. Ranges must come in order. */

@@ -2,14 +2,15 @@ package io.millrace.serializers.internal.pages;
 
 import io.millrace.serializers.internal.io.BadDataException;
 import io.millrace.serializers.internal.io.ByteCursor;
+import io.millrace.tensors.internal.layout.Bytes;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Unpacks a Snappy page while it is being read, and only as far as it is asked to. Floats hardly compress, so such a
- * page is little more than literals of 64 KB, and reading each straight to its place saves a copy of the page. The whole
- * of any other page is left to the Snappy library.
+ * page is little more than literals of 64 KB, and reading each straight to its place saves a copy of the page. Any other
+ * page is left to the Snappy library, unless only its front is wanted.
  *
  * <p>Snappy's format is the unpacked length, then elements. The low two bits of an element's first byte say whether it
  * is a literal (0), or a copy of earlier output from a distance given in 11 bits (1), 2 bytes (2) or 4 bytes (3).
@@ -18,6 +19,8 @@ final class SnappyPage {
     private static final int LEAST_BYTES = 128 << 10;
     /** The longest that the length, or an element without its literal bytes, can be. */
     private static final int LONGEST_TAG = 5;
+    /** The longest literal whose length takes one byte. A copy has at most 64 bytes. */
+    private static final int LONGEST_ORDINARY = 256;
     /** Compressors work on blocks of this size, and copy nothing from one to the next. The format does not say so. */
     private static final int BLOCK = 64 << 10;
 
@@ -152,6 +155,10 @@ final class SnappyPage {
     /** Unpacks the elements that lie in the window, and returns the length of a literal that does not, or 0. */
     private long unpackAtHand(ByteCursor tags, int goal) {
         do {
+            unpackOrdinary(tags, goal);
+            if (at >= goal) {
+                break;
+            }
             long length = nextElement(tags);
             if (length > tags.remaining() || length > end - at) {
                 return length;
@@ -162,6 +169,74 @@ final class SnappyPage {
             }
         } while (tags.remaining() >= LONGEST_TAG && at < goal);
         return 0;
+    }
+
+    /**
+     * Unpacks elements in whole words, which may spill beyond them. It stops before one that is rare, that lies near the
+     * end of the window or of the target, or that might be damaged.
+     */
+    private void unpackOrdinary(ByteCursor tags, int goal) {
+        byte[] source = tags.bytes();
+        byte[] out = target;
+        int from = tags.position();
+        int lastFrom = from + tags.remaining() - LONGEST_ORDINARY - 2 * LONGEST_TAG;
+        int to = at;
+        int lastTo = Math.min(goal, end - LONGEST_ORDINARY);
+        while (from < lastFrom && to < lastTo) {
+            int word = Bytes.getInt(source, from);
+            int kind = word & 3;
+            int rest = (word & 0xFF) >>> 2;
+            if (kind == 3 || (kind == 0 && rest > 60)) {
+                break;
+            } else if (kind == 0) {
+                int length = 1 + (rest < 60 ? rest : (word >>> 8) & 0xFF);
+                from += rest < 60 ? 1 : 2;
+                move(source, from, out, to, length);
+                from += length;
+                to += length;
+                continue;
+            }
+            int length = kind == 1 ? 4 + (rest & 7) : 1 + rest;
+            int distance = kind == 1 ? ((rest >>> 3) << 8) | ((word >>> 8) & 0xFF) : (word >>> 8) & 0xFFFF;
+            if (distance == 0 || distance > to - filledFrom) {
+                break;
+            } else if (distance >= length) {
+                move(out, to - distance, out, to, length);
+            } else {
+                repeat(out, to, distance, length);
+            }
+            from += 1 + kind;
+            to += length;
+        }
+        tags.take(from - tags.position());
+        at = to;
+    }
+
+    private static void move(byte[] source, int from, byte[] out, int to, int length) {
+        if (length <= 16) {
+            long second = Bytes.getLong(source, from + 8);
+            Bytes.putLong(out, to, Bytes.getLong(source, from));
+            Bytes.putLong(out, to + 8, second);
+        } else {
+            System.arraycopy(source, from, out, to, length);
+        }
+    }
+
+    /** A copy that overlaps itself repeats a pattern. */
+    private static void repeat(byte[] out, int to, int distance, int length) {
+        if (distance >= 8) {
+            for (int i = to; i < to + length; i += 8) {
+                Bytes.putLong(out, i, Bytes.getLong(out, i - distance));
+            }
+            return;
+        }
+        long pattern = Bytes.getLong(out, to - distance) & ((1L << (8 * distance)) - 1);
+        for (int bits = 8 * distance; bits < Long.SIZE; bits *= 2) {
+            pattern |= pattern << bits;
+        }
+        for (int i = to, step = 8 - 8 % distance; i < to + length; i += step) {
+            Bytes.putLong(out, i, pattern);
+        }
     }
 
     /** Carries out a copy, or returns the length of a literal. */
@@ -195,7 +270,6 @@ final class SnappyPage {
         if (distance >= length) {
             System.arraycopy(target, at - (int) distance, target, at, length);
         } else {
-            // A copy that overlaps itself repeats a pattern.
             for (int i = at; i < at + length; i++) {
                 target[i] = target[i - (int) distance];
             }
@@ -206,6 +280,10 @@ final class SnappyPage {
     private void literal(long length) {
         if (length > storedLeft || length > end - at) {
             throw damaged();
+        }
+        if (length <= LONGEST_ORDINARY) {
+            // More such are likely to follow, and each would be a read of its own.
+            input.require((int) length, readAhead);
         }
         input.read(target, at, (int) length);
         if (checksum != null) {

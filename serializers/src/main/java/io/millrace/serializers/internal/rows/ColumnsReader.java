@@ -44,7 +44,10 @@ final class ColumnsReader implements AutoCloseable {
         this(group, sources, sparse, false);
     }
 
-    /** As the other. {@code isSlice} says that the caller joins what it reads, so that small reads cost it little. */
+    /**
+     * As the other. {@code isSlice} says that the caller keeps to one horizon and reads nothing beyond it; and that it
+     * joins what it reads, so that small reads cost it little.
+     */
     ColumnsReader(OpenRowGroup group, List<ColumnSource> sources, boolean sparse, boolean isSlice) {
         this.isSlice = isSlice;
         this.group = group;
@@ -91,6 +94,9 @@ final class ColumnsReader implements AutoCloseable {
         boolean isFirst = reader == null;
         if (reader == null) {
             reader = new RowGroupReader(group, nodes, cellColumns, sparse);
+            if (isSlice) {
+                reader.endAtHorizon();
+            }
         }
         long start = wanted.row(0);
         reader.skipTo(start, horizon);
