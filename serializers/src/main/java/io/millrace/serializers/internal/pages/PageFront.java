@@ -44,8 +44,8 @@ final class PageFront {
     }
 
     /**
-     * Fills the target with the levels of the page at whose body the input stands, and with the values that come before
-     * all but the first {@code rows} of the rows that begin in it.
+     * Fills the target with the levels of the page at whose body the input stands, and with its values up to the end
+     * of the first {@code rows} rows that begin in it.
      *
      * @return the bytes that those take; or -1 if zstd refuses, which decompressing the whole page will explain
      */

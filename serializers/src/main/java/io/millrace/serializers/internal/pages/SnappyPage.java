@@ -222,7 +222,7 @@ final class SnappyPage {
         }
     }
 
-    /** A copy that overlaps itself repeats a pattern. */
+    /** A copy that overlaps itself repeats a pattern. It spills up to 7 bytes, for which a lent buffer has slack. */
     private static void repeat(byte[] out, int to, int distance, int length) {
         if (distance >= 8) {
             for (int i = to; i < to + length; i += 8) {
@@ -270,9 +270,7 @@ final class SnappyPage {
         if (distance >= length) {
             System.arraycopy(target, at - (int) distance, target, at, length);
         } else {
-            for (int i = at; i < at + length; i++) {
-                target[i] = target[i - (int) distance];
-            }
+            repeat(target, at, (int) distance, length);
         }
         at += length;
     }

@@ -14,22 +14,7 @@ final class ValidityGather {
         this.order = order;
         joined = Arrays.stream(sources).allMatch(source -> source.validity() == null)
                 ? null
-                : join(sources, order.length);
-    }
-
-    private static byte[] join(ColumnData[] sources, int rows) {
-        byte[] joined = new byte[Bits.bytesFor(rows)];
-        int at = 0;
-        for (ColumnData source : sources) {
-            byte[] bits = source.validity();
-            if (bits == null) {
-                Bits.setRange(joined, at, source.length());
-            } else {
-                Bits.copy(bits, source.offset(), joined, at, source.length());
-            }
-            at += source.length();
-        }
-        return joined;
+                : Bits.joinValidity(Arrays.asList(sources), order.length);
     }
 
     /** That of some rows of the new order; null if none of them is null. */

@@ -1,6 +1,7 @@
 package io.millrace.tensors.internal.layout;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** Bitmaps in Arrow's order: bit {@code i} is bit {@code i % 8} of byte {@code i / 8}. */
 public final class Bits {
@@ -61,6 +62,22 @@ public final class Bits {
         byte[] result = new byte[bytesFor(count)];
         copy(bits, from, result, 0, count);
         return result;
+    }
+
+    /** The validity of a column that comes in parts, with so many rows in all. */
+    public static byte[] joinValidity(List<ColumnData> parts, int rows) {
+        byte[] joined = new byte[bytesFor(rows)];
+        int at = 0;
+        for (ColumnData part : parts) {
+            byte[] own = part.validity();
+            if (own == null) {
+                setRange(joined, at, part.length());
+            } else {
+                copy(own, part.offset(), joined, at, part.length());
+            }
+            at += part.length();
+        }
+        return joined;
     }
 
     /** How many bits of the range are set. */

@@ -37,7 +37,7 @@ final class ColumnEncoder {
         }
         int nulls = parts.stream().mapToInt(ColumnData::nullCount).sum();
         body.node(rows, nulls);
-        body.buffer(nulls == 0 ? Bytes.EMPTY : validity(parts, rows));
+        body.buffer(nulls == 0 ? Bytes.EMPTY : Bits.joinValidity(parts, rows));
         ColumnData first = parts.get(0);
         if (type == ScalarType.BOOL) {
             body.buffer(bits(parts, rows));
@@ -82,21 +82,6 @@ final class ColumnEncoder {
 
     private static List<ColumnData> each(List<ColumnData> parts, UnaryOperator<ColumnData> function) {
         return parts.stream().map(function).toList();
-    }
-
-    private static byte[] validity(List<ColumnData> parts, int rows) {
-        byte[] bits = new byte[Bits.bytesFor(rows)];
-        int at = 0;
-        for (ColumnData part : parts) {
-            byte[] own = part.validity();
-            if (own == null) {
-                Bits.setRange(bits, at, part.length());
-            } else {
-                Bits.copy(own, part.offset(), bits, at, part.length());
-            }
-            at += part.length();
-        }
-        return bits;
     }
 
     private static byte[] offsets(List<ColumnData> parts, int rows) {
